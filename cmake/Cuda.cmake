@@ -1,0 +1,38 @@
+# Sets MOHS_HAS_CUDA. The runtime is linked statically and the driver not at all, so that the
+# program starts on a host that has neither.
+set(MOHS_HAS_CUDA OFF)
+if(MOHS_CUDA STREQUAL "AUTO")
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
+  endif()
+  set(nvcc "$ENV{CUDACXX}")
+  if(CMAKE_CUDA_COMPILER)
+    set(nvcc "${CMAKE_CUDA_COMPILER}")
+  endif()
+  if(nvcc)
+    execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE nvcc_banner)
+    # C++20 needs CUDA 12.
+    if(nvcc_banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)
+      set(MOHS_HAS_CUDA ON)
+    endif()
+  endif()
+elseif(MOHS_CUDA)
+  set(MOHS_HAS_CUDA ON)
+endif()
+
+if(MOHS_HAS_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Not "native": clusters build on login nodes. Later GPUs compile the PTX of the last entry.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+  enable_language(CUDA)
+  if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION) # Debian 12's CMake does not know the flag.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  find_package(CUDAToolkit REQUIRED)
+else()
+  message(STATUS "mohs: building for the CPU only, as CUDA 12 or later is absent or switched off")
+endif()

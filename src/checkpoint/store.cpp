@@ -1,0 +1,135 @@
+#include "src/checkpoint/store.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "mohs/core/errors.hpp"
+#include "src/checkpoint/hdf5_image.hpp"
+#include "src/core/hash.hpp"
+#include "src/core/time.hpp"
+
+namespace mohs::checkpoint {
+namespace {
+
+/// HDF5's tools skip a block of this size at the start of a file.
+constexpr std::size_t kHeaderBytes = 512;
+constexpr std::string_view kMagic = "mohs checkpoint\n";
+
+/// The last line hashes the others, so a flipped bit cannot pass for a later format.
+std::string header_for(int version, std::size_t bytes, std::string_view image_hash) {
+  std::string header =
+      fmt::format("{}format {}\nbytes {}\nxxh128 {}\n", kMagic, version, bytes, image_hash);
+  header += fmt::format("header {}\n", hash_of(header));
+  header.resize(kHeaderBytes, '\0');
+  return header;
+}
+
+struct Attempt {
+  std::optional<Record> record;
+  bool exists = true;
+  std::string problem;  ///< Completes the sentence "FILE ...".
+};
+
+Attempt damaged(std::string problem) { return {std::nullopt, true, std::move(problem)}; }
+
+Attempt try_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file && errno == ENOENT) return {std::nullopt, false, "is missing"};
+  if (!file) return damaged("cannot be read: " + std::generic_category().message(errno));
+
+  std::string header(kHeaderBytes, '\0');
+  file.read(header.data(), kHeaderBytes);
+  if (!header.starts_with(kMagic)) return damaged("is damaged, or is not a mohs checkpoint");
+  if (!file) return damaged("is truncated");
+  int version = 0;
+  std::size_t bytes = 0;
+  char hash[33] = {};
+  if (std::sscanf(header.c_str() + kMagic.size(), "format %9d bytes %18zu xxh128 %32s", &version,
+                  &bytes, hash) != 3 ||
+      header != header_for(version, bytes, hash)) {
+    return damaged("is damaged: its header is corrupt");
+  }
+  if (version > kFormatVersion) {
+    throw InputError(
+        fmt::format("{} has checkpoint format {}, and this mohs reads up to {}: upgrade", path,
+                    version, kFormatVersion));
+  }
+
+  const auto size = static_cast<std::size_t>(file.seekg(0, std::ios::end).tellg());
+  if (size < kHeaderBytes + bytes) return damaged("is truncated");
+  std::string image(bytes, '\0');
+  file.seekg(kHeaderBytes).read(image.data(), static_cast<std::streamsize>(bytes));
+  if (size > kHeaderBytes + bytes || hash_of(image) != hash) {
+    return damaged("is damaged: its hash does not match");
+  }
+  return {from_hdf5(image), true, {}};
+}
+
+int open_lock(const std::string& path) {
+  check_writable(path);
+  const std::string lock_path = path + ".lock";
+  check_writable(lock_path);
+  const int descriptor = open(lock_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_on("create", lock_path);
+  return descriptor;
+}
+
+}  // namespace
+
+std::optional<Loaded> load(const std::string& path) {
+  Attempt latest = try_file(path);
+  if (latest.record) return Loaded{std::move(*latest.record), {}};
+  Attempt previous = try_file(path + ".prev");
+  if (previous.record) {
+    return Loaded{std::move(*previous.record),
+                  fmt::format("{0} {1}; falling back to the previous checkpoint, {0}.prev", path,
+                              latest.problem)};
+  }
+  if (!latest.exists && !previous.exists) return std::nullopt;
+  throw InputError(
+      fmt::format("{0} {1}, and {0}.prev {2}", path, latest.problem, previous.problem));
+}
+
+Store::Store(std::string path) : path_(std::move(path)), lock_(open_lock(path_)) {
+  // When mpirun is killed its ranks linger for a second or two, so a prompt rerun must wait.
+  // Errors other than EWOULDBLOCK mean a file system without locks, which is no reason to refuse.
+  constexpr double kPatience = 5;
+  const Stopwatch waiting;
+  while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (waiting.seconds() > kPatience)
+      throw InputError(path_ + " is in use by another running job");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+std::optional<Loaded> Store::load() {
+  std::optional<Loaded> loaded = checkpoint::load(path_);
+  latest_is_whole_ = loaded && loaded->fallback.empty();
+  return loaded;
+}
+
+void Store::save(const Record& record) {
+  const std::string image = to_hdf5(record);
+  const std::string temporary = path_ + ".tmp";
+  write_synced(temporary, header_for(kFormatVersion, image.size(), hash_of(image)) + image);
+  if (latest_is_whole_) {
+    // With a second link the latest name never goes missing. Not every file system has links.
+    const std::string previous = path_ + ".prev";
+    std::error_code failure;
+    std::filesystem::remove(previous, failure);
+    std::filesystem::create_hard_link(path_, previous, failure);
+    if (failure) std::filesystem::rename(path_, previous, failure);
+  }
+  rename_synced(temporary, path_);
+  latest_is_whole_ = true;
+}
+
+}  // namespace mohs::checkpoint

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "src/core/file_output.hpp"
+#include "src/core/record.hpp"
+
+// Checkpoint files. docs/checkpoints.md gives the format.
+
+namespace mohs::checkpoint {
+
+/// Raise this when an older mohs would misread a new file, and migrate older files on loading.
+constexpr int kFormatVersion = 1;
+
+struct Loaded {
+  Record record;
+  /// Set if the record is the previous one: says so, and why.
+  std::string fallback;
+};
+
+/// The newest whole checkpoint at `path` or `path`.prev; empty if neither file exists. Throws
+/// InputError if those that exist are damaged, foreign or from a later format.
+std::optional<Loaded> load(const std::string& path);
+
+/// The sole writer of one checkpoint.
+class Store {
+ public:
+  /// Throws InputError if another process is writing it, or it cannot be written.
+  explicit Store(std::string path);
+
+  const std::string& path() const { return path_; }
+
+  /// Call this before the first save().
+  std::optional<Loaded> load();
+
+  /// At every moment of this call, load() finds the new record or the last one.
+  void save(const Record& record);
+
+ private:
+  std::string path_;
+  Descriptor lock_;
+  /// A damaged file must not displace the good previous one.
+  bool latest_is_whole_ = false;
+};
+
+}  // namespace mohs::checkpoint

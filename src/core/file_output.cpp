@@ -1,0 +1,109 @@
+#include "src/core/file_output.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "mohs/core/errors.hpp"
+
+namespace mohs {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
+
+std::string directory_of(const std::string& path) {
+  const fs::path parent = fs::path(path).parent_path();
+  return parent.empty() ? "." : parent.string();
+}
+
+/// Whether a new file may be renamed onto `path`.
+bool is_replaceable(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  return (!fs::exists(status) || fs::is_regular_file(status)) &&
+         access(directory_of(path).c_str(), W_OK | X_OK) == 0;
+}
+
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = write(descriptor, content.data(), content.size());
+    if (written >= 0) {
+      content.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd writable{descriptor, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Pipes, devices and some file systems' directories cannot be synced, which is no failure.
+bool sync(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS; }
+
+bool overwrite(const std::string& path, std::string_view content) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  return file.get() >= 0 && write_all(file.get(), content) && sync(file.get());
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  const int cause = errno;
+  if (value_ >= 0) close(value_);
+  errno = cause;
+}
+
+void fail_on(std::string_view action, const std::string& path) {
+  throw Fault(
+      fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(errno)));
+}
+
+void write_synced(const std::string& path, std::string_view content) {
+  if (overwrite(path, content)) return;
+  const int cause = errno;
+  unlink(path.c_str());
+  errno = cause;
+  fail_on("write", path);
+}
+
+void rename_synced(const std::string& from, const std::string& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) fail_on("replace", to);
+  const Descriptor directory(open(directory_of(to).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (directory.get() >= 0 && !sync(directory.get())) fail_on("sync the directory of", to);
+}
+
+void write_output(const std::string& path, std::string_view content) {
+  if (is_standard_output(path)) {
+    if (!write_all(STDOUT_FILENO, content)) fail_on("write", "standard output");
+  } else if (is_replaceable(path)) {
+    const std::string temporary = fmt::format("{}.{}.tmp", path, getpid());
+    write_synced(temporary, content);
+    rename_synced(temporary, path);
+  } else if (!overwrite(path, content)) {
+    fail_on("write", path);
+  }
+}
+
+void check_writable(const std::string& path) {
+  if (is_standard_output(path)) return;
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    errno = EISDIR;
+  } else if (access(path.c_str(), W_OK) == 0 ||
+             (errno == ENOENT && access(directory_of(path).c_str(), W_OK | X_OK) == 0)) {
+    return;
+  }
+  throw InputError(
+      fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+}
+
+}  // namespace mohs

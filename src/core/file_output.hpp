@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Writing files so that a kill or a power cut leaves the old content or the new, never a part.
+// Failures throw Fault, naming the file and the cause.
+
+namespace mohs {
+
+/// An open file descriptor, or a negative number.
+class Descriptor {
+ public:
+  explicit Descriptor(int value) : value_(value) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  int get() const { return value_; }
+
+ private:
+  int value_;
+};
+
+/// Throws Fault: "cannot ACTION PATH: what errno says".
+[[noreturn]] void fail_on(std::string_view action, const std::string& path);
+
+/// Creates or overwrites `path` and syncs it. Removes it again on failure.
+void write_synced(const std::string& path, std::string_view content);
+
+/// Renames, and syncs the directory.
+void rename_synced(const std::string& from, const std::string& to);
+
+/// To standard output if `path` is empty or "-". A regular file is replaced atomically; a device,
+/// a pipe or a link is written through.
+void write_output(const std::string& path, std::string_view content);
+
+/// Throws InputError if write_output(path) is bound to fail, so that no work is spent first.
+void check_writable(const std::string& path);
+
+}  // namespace mohs

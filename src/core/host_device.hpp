@@ -1,0 +1,14 @@
+#pragma once
+
+// Marks logic that kernels and their CPU twins share, so that tests without a GPU cover it.
+#ifdef __CUDACC__
+#define MOHS_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define MOHS_HOST_DEVICE inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define MOHS_UNROLL _Pragma("unroll")
+#else
+#define MOHS_UNROLL
+#endif

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <string>
+#include <variant>
+
+#include "src/core/record.hpp"
+#include "src/core/task.hpp"
+
+namespace mohs {
+
+struct Progress {
+  std::string phase;
+  /// The work done so far and the work left, in the job's weight; 0 left if that is unknown.
+  double done = 0;
+  double left = 0;
+  std::string unit;
+  std::string best;  ///< The result so far, in a few words.
+};
+
+/// Totals over all runs of a job, which only ever grow.
+using Counts = std::map<std::string, double>;
+/// What else a report says of a job.
+using Facts = std::map<std::string, std::variant<bool, std::int64_t, std::string>>;
+
+/// A farmed workload as rank 0 sees it. The runtime prepares it, farms it out, saves it at any
+/// moment between calls, and writes its answer.
+class Job : public TaskSource {
+ public:
+  /// Names the workload's engines, and the code that reopens its checkpoints.
+  virtual std::string workload() const = 0;
+  virtual NominalRates nominal_rates() const = 0;
+
+  /// A hash of the input and of the options that decide the answer.
+  virtual std::string fingerprint() const = 0;
+
+  virtual bool prepared() const = 0;
+
+  /// One step of the serial work that comes before the farm's. It runs on a thread of its own,
+  /// and the process may end in the middle of it. `farm_rate`, the sum of all engines' nominal
+  /// rates, arrives once the GPUs have started: work done before asking for it overlaps that.
+  virtual void prepare(const std::shared_future<double>& farm_rate) = 0;
+
+  /// What engines are made from. Needs prepared().
+  virtual Bytes engine_setup() const = 0;
+
+  /// The logical state, in which tasks drawn but not committed count as not started.
+  virtual Record save() const = 0;
+
+  virtual Progress progress() const = 0;
+  virtual Counts counts() const = 0;
+  virtual Facts facts() const = 0;
+
+  struct Answer {
+    std::string text;
+    /// Why there is no solution; empty if there is one.
+    std::string absence;
+  };
+
+  /// Needs finished(). Throws Fault if the answer fails its check.
+  virtual Answer answer() const = 0;
+};
+
+}  // namespace mohs
