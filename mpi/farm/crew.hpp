@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mpi/farm/worker.hpp"
+#include "src/core/gpu_claim.hpp"
+
+namespace mohs::farm {
+
+/// What one rank has to work with.
+struct Host {
+  int cores = 1;  ///< This rank's share of the machine.
+  std::function<GpuClaim()> claim_gpu;
+  std::function<EngineFactory(const std::string& workload, const Bytes& setup)> open_engines;
+};
+
+/// One rank's workers: one for its GPU, and one for each core that is left.
+class Crew {
+ public:
+  explicit Crew(Host host) : host_(std::move(host)) {}
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() { end_shift(); }
+
+  /// Does not wait for workers or for the GPU. A failure comes back as a notice.
+  void obey(Order order);
+
+  /// Waits up to `seconds` for the first notice.
+  std::vector<Notice> notices(double seconds) { return mailbox_.collect(seconds); }
+
+ private:
+  void carry_out(const Muster& muster);
+  void carry_out(const Setup& setup);
+  void carry_out(Lease lease);
+  void carry_out(Bulletin bulletin);
+  void carry_out(const Dismissal& /*dismissal*/) { end_shift(); }
+  void hire(const Resources& resources);
+  void end_shift();
+
+  Host host_;
+  Mailbox mailbox_;
+  std::shared_ptr<Shift> shift_;
+  /// Filled by `hiring_` before it posts Ready, and no lease comes before that.
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::future<void> hiring_;
+};
+
+}  // namespace mohs::farm
