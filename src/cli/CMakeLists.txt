@@ -1,0 +1,25 @@
+mohs_part(
+  cli
+  SOURCES
+    bench_command.cpp
+    config_file.cpp
+    console.cpp
+    generate_command.cpp
+    info_command.cpp
+    job_runner.cpp
+    options.cpp
+    report.cpp
+    resume_command.cpp
+    run_options.cpp
+    saved_run.cpp
+    status_command.cpp
+    svp_command.cpp
+    workloads.cpp
+  PUBLIC mohs_checkpoint mohs_cuda_lattice mohs_mpi
+  PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+target_compile_definitions(mohs_cli PUBLIC MOHS_VERSION="${PROJECT_VERSION}")
+
+add_executable(mohs main.cpp)
+target_link_libraries(mohs PRIVATE mohs_cli)
+mohs_compile_options(mohs)
+set_target_properties(mohs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "mpi/farm/farm.hpp"
+#include "src/cli/options.hpp"
+#include "src/core/time.hpp"
+
+// Commands run on rank 0, and reach the other ranks through the farm. Each returns its exit status.
+
+namespace mohs::cli {
+
+enum ExitStatus {
+  kSuccess = 0,
+  kFault = 1,
+  kBadInput = 2,
+  kNoSolution = 3,
+  kStopped = 75,  ///< EX_TEMPFAIL: a checkpoint is written, so run the job again.
+};
+
+struct Session {
+  farm::Farm& farm;
+  const Stopwatch& uptime;  ///< Of the process.
+};
+
+int svp_command(Session& session, const Arguments& arguments);
+int generate_command(Session& session, const Arguments& arguments);
+int resume_command(Session& session, const Arguments& arguments);
+int status_command(Session& session, const Arguments& arguments);
+int info_command(Session& session, const Arguments& arguments);
+int bench_command(Session& session, const Arguments& arguments);
+
+}  // namespace mohs::cli

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+#include "cuda/runtime/gpus.hpp"
+#include "mpi/stop_signals.hpp"
+#include "mpi/world.hpp"
+#include "src/cli/commands.hpp"
+#include "src/cli/console.hpp"
+#include "src/cli/workloads.hpp"
+#include "src/core/file_output.hpp"
+#include "src/core/text_input.hpp"
+
+namespace mohs::cli {
+namespace {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(Session&, const Arguments&);
+};
+
+constexpr std::array kCommands{
+    Command{"svp", "find, count or list the short vectors of a lattice", svp_command},
+    Command{"generate", "make a test input", generate_command},
+    Command{"resume", "go on from a checkpoint", resume_command},
+    Command{"status", "show how far a checkpointed job has come", status_command},
+    Command{"info", "show this build and the hardware it would use", info_command},
+    Command{"bench", "measure speed", bench_command},
+};
+
+std::string overview() {
+  std::string text = "usage: mohs COMMAND [OPTIONS]\n\n";
+  for (const Command& command : kCommands) {
+    text += fmt::format("  {:<10} {}\n", command.name, command.summary);
+  }
+  return text + "\nmohs COMMAND --help lists a command's options.\n";
+}
+
+int dispatch(Session& session, const Arguments& arguments) {
+  if (arguments.empty()) throw InputError("a command is needed; see mohs --help");
+  const std::string& name = arguments.front();
+  try {
+    if (name == "--help" || name == "-h" || name == "help") throw HelpRequest{overview()};
+    if (name == "--version") throw HelpRequest{"mohs " MOHS_VERSION "\n"};
+    const auto* command = std::ranges::find(kCommands, name, &Command::name);
+    if (command == kCommands.end()) {
+      throw InputError("there is no command " + quote_excerpt(name) + "; see mohs --help");
+    }
+    return command->run(session, {arguments.begin() + 1, arguments.end()});
+  } catch (const HelpRequest& help) {
+    write_output("", help.text);
+    return kSuccess;
+  }
+}
+
+/// Runs `action`, and turns what it throws into one message and a status.
+template <class Action>
+int guarded(Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    print_message(error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    print_message("out of memory");
+  } catch (const std::exception& error) {
+    print_message(error.what());
+  }
+  return kFault;
+}
+
+int run(const Arguments& arguments) {
+  const Stopwatch uptime;
+  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe and a file-size limit are reported as errors.
+  std::signal(SIGXFSZ, SIG_IGN);
+  mpi::catch_stop_signal(SIGUSR1);
+  const std::unique_ptr<mpi::World> world = mpi::World::join();
+  const farm::Host host{world->cores(),
+                        [local_rank = world->local_rank()] { return cuda::claim_gpu(local_rank); },
+                        open_engines};
+  int status = kSuccess;
+  if (world->rank() == 0) {
+    farm::Farm farm(*world, host);
+    Session session{farm, uptime};
+    status = guarded([&] { return dispatch(session, arguments); });
+    if (!farm.dismiss(status)) {
+      print_message("a rank does not answer: ending all ranks");
+      world->abort(status);
+    }
+  } else {
+    mpi::catch_stop_signal(SIGTERM);
+    mpi::catch_stop_signal(SIGINT);
+    status = farm::serve(*world, host, mpi::stop_signal);
+  }
+  world->leave();
+  return status;
+}
+
+}  // namespace
+}  // namespace mohs::cli
+
+int main(int argc, char** argv) {
+  // No static destructors: a stopped job may have left a thread inside fplll. All output is
+  // unbuffered.
+  std::_Exit(mohs::cli::guarded([&] { return mohs::cli::run({argv + 1, argv + argc}); }));
+}

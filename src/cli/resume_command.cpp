@@ -1,0 +1,28 @@
+#include "src/cli/console.hpp"
+#include "src/cli/job_runner.hpp"
+#include "src/cli/saved_run.hpp"
+#include "src/cli/workloads.hpp"
+
+namespace mohs::cli {
+
+int resume_command(Session& session, const Arguments& arguments) {
+  const Options options(
+      {"resume CHECKPOINT [OPTIONS]",
+       "Goes on with a saved job, on any number of ranks and either back end. It needs no input\n"
+       "file. --output, --report, --seed and --checkpoint-every stay as they were unless given.",
+       with_run_options({})},
+      arguments);
+  const std::string& path = options.operand("CHECKPOINT");
+  auto [saved, fallback] = find_run(path);
+  saved.options.checkpoint = path;
+  // With a new --checkpoint the old one is only an input, and run_job will not look at it.
+  const bool moves = options.text("checkpoint").value_or(path) != path;
+  const RunOptions run =
+      read_run_options(options, moves ? Arguments{path} : Arguments{}, saved.options);
+  if (moves && !fallback.empty()) print_message(fallback);
+
+  session.farm.muster(run.resources);
+  return run_job(session, run, reopen_job(saved.workload, saved.job, run.seed), saved.seconds);
+}
+
+}  // namespace mohs::cli

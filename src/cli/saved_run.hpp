@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "src/cli/run_options.hpp"
+#include "src/core/job.hpp"
+
+namespace mohs::cli {
+
+/// A whole checkpoint: the workload's record, and around it what the runtime keeps, which is
+/// enough for `mohs status` to need no workload.
+struct SavedRun {
+  std::string workload;
+  std::string fingerprint;
+  Record job;
+
+  /// Only output, report, seed and checkpoint_every are kept. The others describe one allocation.
+  RunOptions options;
+  double seconds = 0;  ///< Over all runs.
+  bool finished = false;
+  Progress progress;
+  double rate = 0;
+  std::int64_t saved_at = 0;  ///< Unix time.
+};
+
+/// docs/checkpoints.md lists the entries.
+Record to_record(SavedRun run);
+SavedRun saved_run_from(const Record& record);
+
+/// For commands that are given a checkpoint: InputError if there is none.
+struct FoundRun {
+  SavedRun run;
+  std::string fallback;  ///< As in checkpoint::Loaded.
+};
+FoundRun find_run(const std::string& path);
+
+}  // namespace mohs::cli

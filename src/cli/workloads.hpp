@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "src/core/job.hpp"
+
+// The farmed workloads, by Job::workload(). An unknown name is an InputError: it can only come
+// from the checkpoint of a later release.
+
+namespace mohs::cli {
+
+std::unique_ptr<Job> reopen_job(const std::string& workload, const Record& saved,
+                                std::uint64_t seed);
+
+EngineFactory open_engines(const std::string& workload, const Bytes& setup);
+
+}  // namespace mohs::cli

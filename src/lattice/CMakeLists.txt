@@ -1,0 +1,34 @@
+mohs_part(
+  lattice
+  SOURCES
+    basis_entries.cpp
+    basis_layout_bracketed.cpp
+    basis_layout_plain.cpp
+    basis_text.cpp
+    basis_tokens.cpp
+    benchmark.cpp
+    combiner.cpp
+    estimate.cpp
+    findings.cpp
+    fplll_bridge.cpp
+    frontier.cpp
+    generate.cpp
+    gram_schmidt.cpp
+    numeral.cpp
+    quantize.cpp
+    reduce.cpp
+    same_lattice.cpp
+    search_space.cpp
+    serial_device.cpp
+    simd_search.cpp
+    simd_step.cpp
+    stage_layout.cpp
+    staged_search.cpp
+    svp_engine.cpp
+    svp_job.cpp
+    svp_plan.cpp
+    svp_state.cpp
+    tree.cpp
+    walker.cpp
+  PUBLIC mohs_core
+  PRIVATE PkgConfig::FPLLL PkgConfig::HIGHWAY)
