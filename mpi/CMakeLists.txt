@@ -1,7 +1,7 @@
 # The farm knows only its Transport, so it is tested, and used by the library, without MPI.
 mohs_part(
   farm
-  SOURCES farm/crew.cpp farm/farm.cpp farm/scheduler.cpp farm/worker.cpp
+  SOURCES farm/crew.cpp farm/farm.cpp farm/scheduler.cpp farm/turns.cpp farm/worker.cpp
   PUBLIC mohs_core)
 
 mohs_part(

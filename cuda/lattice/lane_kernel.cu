@@ -14,7 +14,12 @@ namespace {
 
 constexpr int kWarp = 32;
 constexpr unsigned kWholeWarp = 0xffffffff;
-constexpr int kMaxWarps = 8 * 17 / kWindowWords;
+/// Shared memory has room for a 17th on Hopper, but it gains nothing.
+constexpr int kMaxWarps = 16;
+
+/// Lanes queue their results and ask for new items once a round.
+constexpr int kStepsPerRound = 16;
+constexpr int kStepsPerLook = 256;
 
 /// A 16-byte load is served eight lanes at a time, so each of the eight gets banks of its own.
 constexpr int kCopies = 8;
@@ -51,8 +56,8 @@ struct BlockTables {
 
 template <class Lanes>
 struct WarpState {
-  Cursor<Lanes> sibling[kWindow<Lanes>][kWarp];
   typename Lanes::Fixed inherited[kWindow<Lanes>][kWarp];
+  Cursor<Lanes> sibling[kWindow<Lanes>][kWarp];  ///< Second, so that level -1 can be read.
 };
 
 static_assert(sizeof(WarpState<SingleLanes>) == sizeof(WarpState<DoubleLanes>));
@@ -81,16 +86,13 @@ class SharedMemory {
         sibling_(pinned(&warp.sibling[0][lane])),
         inherited_(pinned(&warp.inherited[0][lane])) {}
 
-  __device__ Fixed centre_sum(int level, const std::uint32_t (&path)[kWindowWords]) const {
+  __device__ Fixed centre_sum(int level, const Window& path) const {
     Fixed sum = inherited_[level * kWarp];
 #pragma unroll
     for (int pair = 0; pair < kWindowWords / 2; ++pair) {
-#ifdef MOHS_SKIP
-      if (pair >= MOHS_SKIP && level * Lanes::kCoefficientBits < pair * 64) continue;
-#endif
       const MuPair mu = mu_[(level * (kWindowWords / 2) + pair) * kCopies];
-      sum = Lanes::add_products(sum, path[2 * pair], mu.first);
-      sum = Lanes::add_products(sum, path[2 * pair + 1], mu.second);
+      sum = Lanes::add_products(sum, path.words[2 * pair], mu.first);
+      sum = Lanes::add_products(sum, path.words[2 * pair + 1], mu.second);
     }
     return sum;
   }
@@ -151,22 +153,32 @@ __global__ __launch_bounds__(kMaxWarps* kWarp, 1) void search_stage(const Launch
   unsigned audited_nodes = 0;
   bool is_dry = false;
   for (int steps_left = launch.step_limit; steps_left > 0; steps_left -= kStepsPerRound) {
-    if (!is_dry) {
+    const unsigned idle = __ballot_sync(kWholeWarp, self.is_idle());
+    if (idle != 0 && !is_dry) is_dry = refill(launch, idle, self, warp);
+    if (steps_left % kStepsPerLook == 0) {
       // A warp busy with long subtrees claims nothing, so it has to look now and then.
-      constexpr int kStepsPerLook = 128;
-      const unsigned idle = __ballot_sync(kWholeWarp, self.is_idle());
-      if (idle != 0 || steps_left % kStepsPerLook == 0) is_dry = refill(launch, idle, self, warp);
-      if (is_dry) steps_left = min(steps_left, launch.grace_steps);
+      const volatile LaunchCounts& counts = *launch.counts;
+      if (__any_sync(kWholeWarp, counts.closing != 0)) break;
+      is_dry = __any_sync(kWholeWarp, counts.claimed >= launch.input_count);
     }
-    if (is_dry && __all_sync(kWholeWarp, self.is_idle())) break;
+    if (is_dry) {
+      steps_left = min(steps_left, launch.grace_steps);
+      if (__all_sync(kWholeWarp, self.is_idle())) break;
+    }
 
     unsigned visited = 0;
-#pragma unroll 1
-    for (; visited < kStepsPerRound && !self.is_idle(); ++visited) self.step(launch, memory);
+#pragma unroll 4
+    for (; visited < kStepsPerRound; ++visited) {
+      if (!self.can_step()) break;
+      self.step(memory);
+    }
+    __syncwarp();
+    if (self.must_hand_over()) self.hand_over(launch, memory);
     nodes += visited;
     if (self.is_audited()) audited_nodes += visited;
     if (__any_sync(kWholeWarp, self.is_blocked())) break;
   }
+  if (!is_dry && threadIdx.x % kWarp == 0) atomicExch(&launch.counts->closing, 1);
   self.park(launch, memory);
   __syncwarp();
   add_warp_sum(launch.counts->nodes, nodes);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cuda/runtime/handles.hpp"
+#include "src/core/hash.hpp"
 
 namespace mohs::cuda {
 namespace {
@@ -48,7 +49,8 @@ GpuClaim claim_gpu(int local_rank) {
   if (status != cudaSuccess) {
     return {std::nullopt, fmt::format("GPU {}: {}", device, cudaGetErrorString(status))};
   }
-  return {device, properties_of(device).name};
+  const cudaDeviceProp gpu = properties_of(device);
+  return {device, gpu.name, hash_of({gpu.uuid.bytes, sizeof gpu.uuid.bytes})};
 }
 
 std::string toolkit_version() {

@@ -1,5 +1,7 @@
 #include "mpi/farm/crew.hpp"
 
+#include <algorithm>
+
 namespace mohs::farm {
 
 void Crew::obey(Order order) {
@@ -19,9 +21,12 @@ void Crew::hire(const Resources& resources) {
   if (resources.backend == Backend::kCuda && !gpu.device) {
     throw InputError("the cuda back end needs a GPU: " + gpu.description);
   }
-  const int threads = resources.threads > 0 ? resources.threads : host_.cores;
+  // Beside a GPU one core stays free for messages and audits: a late GPU costs more than it adds.
+  const int spare_cores = std::max(1, host_.cores - (gpu.device ? 1 : 0));
+  const int threads = resources.threads > 0 ? resources.threads : spare_cores;
   for (int i = 0; i < threads; ++i) {
-    workers_.push_back(std::make_unique<Worker>(i == 0 ? gpu.device : std::nullopt, mailbox_));
+    workers_.push_back(
+        std::make_unique<Worker>(i == 0 ? gpu : GpuClaim{}, gpu.device && i > 0, mailbox_));
   }
   mailbox_.post(Ready{threads, gpu.device.has_value(), gpu.description});
 }

@@ -36,6 +36,7 @@ class Crew {
   void carry_out(const Muster& muster);
   void carry_out(const Setup& setup);
   void carry_out(Lease lease);
+  void carry_out(const Recall& recall) { workers_.at(recall.worker)->recall(); }
   void carry_out(Bulletin bulletin);
   void carry_out(const Dismissal& /*dismissal*/) { end_shift(); }
   void hire(const Resources& resources);

@@ -124,6 +124,9 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
       lease.worker = member.worker;
       send(member.rank, std::move(lease));
     }
+    for (const int index : scheduler.recall(clock.seconds())) {
+      send(members_[index].rank, Recall{members_[index].worker});
+    }
     next_id_ = scheduler.next_id();
     attend(job.finished() ? 0 : kSupervisionPoll, [&](int rank, Notice& notice) {
       if (auto* reply = std::get_if<Reply>(&notice)) {

@@ -44,6 +44,16 @@ struct Lease {
   }
 };
 
+/// The budgets of all the leases that a worker holds end now.
+struct Recall {
+  int worker = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(worker);
+  }
+};
+
 struct Bulletin {
   Bytes payload;
 
@@ -63,7 +73,7 @@ struct Dismissal {
   }
 };
 
-using Order = std::variant<Muster, Setup, Lease, Bulletin, Dismissal>;
+using Order = std::variant<Muster, Setup, Lease, Recall, Bulletin, Dismissal>;
 
 /// A rank's workers. Where it has a GPU, worker 0 drives it.
 struct Ready {

@@ -9,8 +9,10 @@ constexpr std::size_t kLeasesPerWorker = 2;
 /// The most by which one task changes a worker's rate, and how far below its nominal rate a
 /// worker starts: a task that is too small costs little, and one too large holds everyone up.
 constexpr double kRateStep = 4;
-/// A task may take this many times its planned length before it comes back unfinished.
+/// A task may take this many times its planned length, and a little more, before it is cut short.
 constexpr double kBudgetFactor = 4;
+/// Handing back has a price, so only a worker this many times faster is worth it.
+constexpr double kRecallRatio = 8;
 
 }  // namespace
 
@@ -32,7 +34,7 @@ void Scheduler::expire(double now) {
   for (std::size_t i = 0; i < workers_.size(); ++i) {
     Worker& worker = workers_[i];
     const auto expired = std::erase_if(worker.holdings, [&](const Holding& holding) {
-      if (holding.deadline > now) return false;
+      if (now < holding.issued + pacing_.lease_timeout) return false;
       if (open_.contains(holding.id)) overdue_.insert(holding.id);
       return true;
     });
@@ -66,9 +68,9 @@ std::vector<Lease> Scheduler::assign(double now) {
       Worker& worker = workers_[index];
       if (worker.holdings.size() != held) continue;
 
-      // With two leases out for each worker, a third of the time left is the safe share.
+      // Two leases then hold three quarters of a worker's share of what is left.
       const double seconds =
-          std::clamp(undrawn / total_rate_ / 3, pacing_.shortest_task, pacing_.longest_task);
+          std::clamp(undrawn / total_rate_ / 2, pacing_.shortest_task, pacing_.longest_task);
       TaskId id = next_id_;
       if (!overdue_.empty()) {
         id = overdue_.extract(overdue_.begin()).value();
@@ -81,12 +83,32 @@ std::vector<Lease> Scheduler::assign(double now) {
       }
 
       const Task& task = open_.at(id);
-      leases.push_back({index, id, kBudgetFactor * seconds, task.payload});
-      worker.holdings.push_back({id, task.weight, now + pacing_.lease_timeout});
+      leases.push_back(
+          {index, id, kBudgetFactor * seconds + pacing_.longest_task / 2, task.payload});
+      worker.holdings.push_back({id, task.weight, seconds, now});
       if (worker.holdings.size() == kLeasesPerWorker) hungry_.erase(index);
     }
   }
   return leases;
+}
+
+std::vector<int> Scheduler::recall(double now) {
+  double idle_rate = 0;
+  for (const int index : hungry_) {
+    if (workers_[index].holdings.empty()) idle_rate = std::max(idle_rate, workers_[index].rate);
+  }
+  std::vector<int> recalled;
+  for (std::size_t i = 0; idle_rate > 0 && i < workers_.size(); ++i) {
+    Worker& worker = workers_[i];
+    const bool lags = std::ranges::any_of(worker.holdings, [&](const Holding& holding) {
+      return !holding.recalled &&
+             now > holding.issued + 2 * (holding.planned + pacing_.shortest_task);
+    });
+    if (!lags || worker.rate * kRecallRatio > idle_rate) continue;
+    for (Holding& holding : worker.holdings) holding.recalled = true;
+    recalled.push_back(static_cast<int>(i));
+  }
+  return recalled;
 }
 
 void Scheduler::receive(const Reply& reply) {
@@ -94,12 +116,13 @@ void Scheduler::receive(const Reply& reply) {
   worker.rest = worker.resting_until = 0;
   const auto holding = std::ranges::find(worker.holdings, reply.id, &Holding::id);
   if (holding != worker.holdings.end()) {
-    // A task far shorter than planned is mostly overhead: it can show speed, but not slowness.
-    const double measured =
-        holding->weight * reply.result.finished_share / std::max(reply.seconds, 1e-6);
-    const double least =
-        reply.seconds < pacing_.shortest_task ? worker.rate : worker.rate / kRateStep;
-    set_rate(worker, std::clamp(std::max(measured, 1.0), least, worker.rate * kRateStep));
+    // A short task that finished may have been mostly overhead: it can show speed, but to take it
+    // for slowness would shrink the next one, and so on without end.
+    const double share = reply.result.finished_share;
+    const bool can_show_slowness = share < 1 || reply.seconds > pacing_.longest_task / 2;
+    const double measured = std::max(1.0, holding->weight * share / std::max(reply.seconds, 1e-6));
+    const double least = can_show_slowness ? worker.rate / kRateStep : worker.rate;
+    set_rate(worker, std::clamp(measured, least, worker.rate * kRateStep));
     worker.holdings.erase(holding);
   }
   if (worker.holdings.size() < kLeasesPerWorker) hungry_.insert(reply.worker);

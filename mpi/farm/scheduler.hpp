@@ -14,7 +14,7 @@ struct Pacing {
   /// A task is sized to take its worker this long. It is also the most work that a stop loses.
   double longest_task = 0.5;
   /// Tasks shrink toward this as the work runs out, so that all workers end together.
-  double shortest_task = 0.01;
+  double shortest_task = 0.02;
   /// A lease that has been out this long is issued again.
   double lease_timeout = 30;
 };
@@ -40,6 +40,10 @@ class Scheduler {
   /// The leases to send at time `now`.
   std::vector<Lease> assign(double now);
 
+  /// After assign(): the slow workers that should hand back what they hold, because a far faster
+  /// one has been left with nothing. So no job ends waiting for a task that was misjudged.
+  std::vector<int> recall(double now);
+
   void receive(const Reply& reply);
 
   TaskId next_id() const { return next_id_; }
@@ -50,7 +54,9 @@ class Scheduler {
   struct Holding {
     TaskId id;
     double weight;
-    double deadline;
+    double planned;
+    double issued;
+    bool recalled = false;
   };
 
   struct Worker {

@@ -1,32 +1,43 @@
 #include "mpi/farm/worker.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <cmath>
 
+#include "mpi/farm/turns.hpp"
 #include "src/core/time.hpp"
 
 namespace mohs::farm {
-namespace {
 
-class LeaseContext final : public TaskContext {
+class Worker::Context final : public TaskContext {
  public:
-  LeaseContext(const Lease& lease, const Shift& shift, Mailbox& mailbox)
-      : lease_(lease), shift_(shift), mailbox_(mailbox) {}
+  Context(const Worker& worker, const Assignment& assignment, Mailbox& mailbox)
+      : worker_(worker),
+        assignment_(assignment),
+        mailbox_(mailbox),
+        budget_(assignment.lease.budget) {}
 
   double seconds() const { return running_.seconds(); }
 
-  double overrun() override { return shift_.has_ended() ? HUGE_VAL : seconds() - lease_.budget; }
-  std::optional<Bytes> news() override { return shift_.news_since(edition_); }
-  void hint(Bytes hint) override { mailbox_.post(Hint{lease_.id, std::move(hint)}); }
+  double overrun() override {
+    if (assignment_.shift->has_ended()) return HUGE_VAL;
+    if (worker_.recalls_ != assignment_.earlier_recalls) budget_ = std::min(budget_, seconds());
+    return seconds() - budget_;
+  }
+
+  std::optional<Bytes> news() override { return assignment_.shift->news_since(edition_); }
+  void hint(Bytes hint) override { mailbox_.post(Hint{assignment_.lease.id, std::move(hint)}); }
 
  private:
-  const Lease& lease_;
-  const Shift& shift_;
+  const Worker& worker_;
+  const Assignment& assignment_;
   Mailbox& mailbox_;
+  double budget_;
   Stopwatch running_;
   unsigned edition_ = 0;
 };
-
-}  // namespace
 
 void Shift::publish(Bytes bulletin) {
   const std::scoped_lock lock(mutex_);
@@ -41,8 +52,11 @@ std::optional<Bytes> Shift::news_since(unsigned& edition) const {
   return bulletin_;
 }
 
-Worker::Worker(std::optional<int> gpu, Mailbox& mailbox)
-    : thread_([this, gpu, &mailbox] { mailbox.post_failure_of([&] { work(gpu, mailbox); }); }) {}
+Worker::Worker(const GpuClaim& gpu, bool yields, Mailbox& mailbox)
+    : thread_([this, gpu, yields, &mailbox] {
+        if (yields) setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1);
+        mailbox.post_failure_of([&] { work(gpu, mailbox); });
+      }) {}
 
 Worker::~Worker() {
   {
@@ -56,7 +70,7 @@ Worker::~Worker() {
 void Worker::give(Lease lease, std::shared_ptr<const Shift> shift) {
   {
     const std::scoped_lock lock(mutex_);
-    waiting_.push_back({std::move(lease), std::move(shift)});
+    waiting_.push_back({std::move(lease), std::move(shift), recalls_});
   }
   changed_.notify_one();
 }
@@ -70,7 +84,8 @@ std::optional<Worker::Assignment> Worker::next() {
   return assignment;
 }
 
-void Worker::work(std::optional<int> gpu, Mailbox& mailbox) {
+void Worker::work(const GpuClaim& gpu, Mailbox& mailbox) {
+  Turns turns(gpu.identity);
   std::shared_ptr<const Shift> shift;
   std::unique_ptr<Engine> engine;
   while (const std::optional<Assignment> assignment = next()) {
@@ -78,10 +93,11 @@ void Worker::work(std::optional<int> gpu, Mailbox& mailbox) {
     if (assignment->shift != shift) {
       engine.reset();  // The old engine's memory must be free before the new one asks for its own.
       shift = assignment->shift;
-      engine = shift->make_engine(gpu);
+      engine = shift->make_engine(gpu.device);
     }
+    const Turns::Turn turn = gpu.device ? turns.take([&] { return shift->has_ended(); }) : nullptr;
     const Lease& lease = assignment->lease;
-    LeaseContext context(lease, *shift, mailbox);
+    Context context(*this, *assignment, mailbox);
     TaskResult result = engine->run(lease.payload, context);
     if (!shift->has_ended()) {
       mailbox.post(Reply{lease.worker, lease.id, context.seconds(), std::move(result)});

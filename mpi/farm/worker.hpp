@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "mpi/farm/mailbox.hpp"
+#include "src/core/gpu_claim.hpp"
 
 namespace mohs::farm {
 
@@ -38,26 +39,33 @@ class Shift {
 /// which it posts, it runs no more.
 class Worker {
  public:
-  Worker(std::optional<int> gpu, Mailbox& mailbox);
+  /// One that `yields` runs at the lowest priority, so as never to delay the driver of a GPU.
+  Worker(const GpuClaim& gpu, bool yields, Mailbox& mailbox);
 
   /// Waits for the running task: end its shift first.
   ~Worker();
 
   void give(Lease lease, std::shared_ptr<const Shift> shift);
 
+  /// Ends the budgets of the leases given so far.
+  void recall() { ++recalls_; }
+
  private:
+  class Context;
   struct Assignment {
     Lease lease;
     std::shared_ptr<const Shift> shift;
+    unsigned earlier_recalls;
   };
 
   std::optional<Assignment> next();
-  void work(std::optional<int> gpu, Mailbox& mailbox);
+  void work(const GpuClaim& gpu, Mailbox& mailbox);
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Assignment> waiting_;
   bool closing_ = false;
+  std::atomic<unsigned> recalls_ = 0;
   std::thread thread_;  ///< Last, as it uses the others.
 };
 

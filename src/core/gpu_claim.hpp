@@ -8,7 +8,8 @@ namespace mohs {
 /// The outcome of a process's search for a GPU of its own.
 struct GpuClaim {
   std::optional<int> device;
-  std::string description;  ///< Its name, or why there is none.
+  std::string description;    ///< Its name, or why there is none.
+  std::string identity = {};  ///< The same in every process that has this GPU.
 };
 
 }  // namespace mohs

@@ -9,6 +9,8 @@
 
 #ifdef __CUDA_ARCH__
 #define MOHS_UNROLL _Pragma("unroll")
+#define MOHS_DO_NOT_UNROLL _Pragma("unroll 1")
 #else
 #define MOHS_UNROLL
+#define MOHS_DO_NOT_UNROLL
 #endif

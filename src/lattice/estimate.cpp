@@ -40,6 +40,8 @@ double Estimator::below(int depth, double used, double radius) const {
   for (int lower = depth + 1; lower < static_cast<int>(bound_.size()); ++lower) {
     nodes = level(depth + 1, lower, radius * bound_[lower] - used);
     work += nodes;
+    // Far down a tree the levels only dwindle, and most nodes that get weighed are far down.
+    if (depth >= 0 && nodes < 1e-6 * work) return work;
   }
   return work + kLeafCost * nodes;
 }

@@ -20,18 +20,12 @@
 
 namespace mohs::lattice {
 
-#ifndef MOHS_WINDOW_WORDS
-#define MOHS_WINDOW_WORDS 8
-#endif
-constexpr int kWindowWords = MOHS_WINDOW_WORDS;
+constexpr int kWindowWords = 8;
 
 template <class Lanes>
 constexpr int kWindow = kWindowWords * 32 / Lanes::kCoefficientBits;
 
-/// Lanes look for new items and for a reason to stop after this many steps.
-constexpr int kStepsPerRound = 8;
-
-/// A queued piece of work: this header, then the path by slots, in kWindowWords words a stage.
+/// A queued piece of work: this header, then the path by slots, one Window for each stage.
 template <class Lanes>
 struct alignas(16) ItemHeader {
   Cursor<Lanes> cursor;
@@ -43,6 +37,16 @@ struct alignas(16) ItemHeader {
 template <class Lanes>
 constexpr int kHeaderWords = sizeof(ItemHeader<Lanes>) / sizeof(std::uint32_t);
 
+/// One stage's part of a path.
+struct alignas(16) Window {
+  std::uint32_t words[kWindowWords];
+};
+
+template <class Lanes>
+MOHS_HOST_DEVICE const Window* windows_of(const std::uint32_t* item) {
+  return reinterpret_cast<const Window*>(item + kHeaderWords<Lanes>);
+}
+
 /// Counted during one launch.
 struct LaunchCounts {
   unsigned long long nodes;
@@ -51,6 +55,7 @@ struct LaunchCounts {
   unsigned parked;
   unsigned descended;
   unsigned surfaced;
+  unsigned closing;  ///< Set by the first lane to reach a limit, so that all stop together.
 };
 
 /// One launch on one stage. Pointers are to the device's memory.
@@ -68,8 +73,7 @@ struct Launch {
   unsigned input_count;
   /// What lanes had left when they stopped: at most kWindow items each.
   std::uint32_t* parked;
-  /// For the next stage, and for the host. Lanes stop at the limit, and may each pass it by
-  /// kStepsPerRound.
+  /// For the next stage, and for the host. Lanes stop at the limit, and may each pass it by one.
   std::uint32_t* descended;
   unsigned descended_limit;
   std::uint32_t* surfaced;
@@ -105,17 +109,36 @@ MOHS_HOST_DEVICE int highest_bit(std::uint32_t mask) {
 #endif
 }
 
+/// value << (count % 32), in one instruction.
+MOHS_HOST_DEVICE std::uint32_t shifted(std::uint32_t value, unsigned count) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_l(0, value, count);
+#else
+  return value << (count % 32);
+#endif
+}
+
+/// 1 << index for an index from 0 to 31, and otherwise 0, in one instruction.
+MOHS_HOST_DEVICE std::uint32_t bit_or_zero(int index) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_lc(0, 1, index);
+#else
+  return index >= 0 && index < 32 ? 1U << index : 0;
+#endif
+}
+
 /// The part of the centre below `level` that the stages above contribute to `item`.
 template <class Lanes>
 MOHS_HOST_DEVICE typename Lanes::Fixed inherited_sum(const Launch& launch,
                                                      const std::uint32_t* item, int level) {
-  const std::uint32_t* path = item + kHeaderWords<Lanes>;
   const MuWords* mu = launch.mu + launch.stage * kWindow<Lanes> + level;
   typename Lanes::Fixed sum = 0;
+  MOHS_DO_NOT_UNROLL
   for (int stage = 0; stage < launch.stage; ++stage) {
+    const Window path = windows_of<Lanes>(item)[stage];
     MOHS_UNROLL
-    for (int word = 0; word < kWindowWords; ++word) {
-      sum = Lanes::add_products(sum, *path++, *mu);
+    for (const std::uint32_t word : path.words) {
+      sum = Lanes::add_products(sum, word, *mu);
       mu += launch.slots;
     }
   }
@@ -125,7 +148,7 @@ MOHS_HOST_DEVICE typename Lanes::Fixed inherited_sum(const Launch& launch,
 /// `Memory` is where a lane keeps what it indexes by level, counted from the top of the stage:
 ///   Fixed centre_sum(level, path)   inherited_sum plus the products of the stage's own path
 ///   Real ratio(level), Real gain(level)   LevelScale::ratio, and growth times the radius
-///   Cursor& sibling(level)
+///   Cursor& sibling(level)   level -1 may be read, and its value is ignored
 template <class Lanes>
 class Lane {
  public:
@@ -133,6 +156,11 @@ class Lane {
   using Fixed = typename Lanes::Fixed;
   using Real = typename Lanes::Real;
 
+  /// A lane is in one of three states: it can step, it must hand over, or it is idle.
+  MOHS_HOST_DEVICE bool can_step() const {
+    return static_cast<unsigned>(level_) < kWindow<Lanes> && !too_large_;
+  }
+  MOHS_HOST_DEVICE bool must_hand_over() const { return level_ == kWindow<Lanes> || too_large_; }
   MOHS_HOST_DEVICE bool is_idle() const { return level_ < 0; }
   MOHS_HOST_DEVICE bool is_audited() const { return audited_; }
   /// Set once this lane has filled a queue to its limit.
@@ -149,43 +177,55 @@ class Lane {
       const auto* scales = static_cast<const LevelScale<Real>*>(launch.scales);
       cursor_.tighten((header.radius - radius) * scales[header.slot].share);
     }
-    MOHS_UNROLL
-    for (int word = 0; word < kWindowWords; ++word) {
-      path_[word] = item[kHeaderWords<Lanes> + launch.stage * kWindowWords + word];
-    }
+    path_ = windows_of<Lanes>(item)[launch.stage];
   }
 
-  /// Visits one node and moves to the next. The lane must not be idle.
+  /// Visits one node and moves to the next, without a branch.
   template <class Memory>
-  MOHS_HOST_DEVICE void step(const Launch& launch, Memory& memory) {
+  MOHS_HOST_DEVICE void step(Memory& memory) {
     set_coefficient();
+    const Fixed sum = memory.centre_sum(level_, path_);
     const auto y = static_cast<Real>(cursor_.y());
+    const Real room =
+        std::fma(std::fma(-y, y, cursor_.room), memory.ratio(level_), memory.gain(level_));
+
     const Real next_y = y + static_cast<Real>(Place::kOne);
     if (next_y * std::abs(next_y) <= cursor_.room) {
       memory.sibling(level_) = {cursor_.position + Place::kStride, cursor_.room};
-      pending_ |= 1U << level_;
+      pending_ |= shifted(1, level_);
     }
+    // The way back is fetched before it is known to be needed, which hides the wait for it.
+    const int back = highest_bit(pending_);
+    cursor_ = memory.sibling(back);
 
-    const Fixed sum = memory.centre_sum(level_, path_);
-    const Real room =
-        std::fma(std::fma(-y, y, cursor_.room), memory.ratio(level_), memory.gain(level_));
     const auto reach = static_cast<Fixed>(
         Lanes::square_root(std::fmin(std::fmax(room, Real{1}), Real{Place::kRoomCap})));
     // The first child has the least y = x * kOne + sum that is at least -reach.
     const Fixed edge = sum + reach;
     const Fixed first_y = (edge & (Place::kOne - 1)) - reach;
-    const bool has_child = room >= 0 && first_y <= reach;
-    cursor_ = {first_y * Place::kSpan - (edge >> Lanes::kFractionBits), room};
-    ++level_;
-
-    const bool fits = std::abs(sum) + reach < Place::kReachLimit;
-    const bool leaves_stage =
-        (static_cast<int>(!fits) | static_cast<int>(level_ == kWindow<Lanes>)) != 0;
-    if (__builtin_expect(leaves_stage, 0) && has_child) hand_over(launch, fits);
-    if (leaves_stage || !has_child) backtrack(memory);
+    const bool descends = room >= 0 && first_y <= reach;
+    too_large_ = descends && std::abs(sum) + reach >= Place::kReachLimit;
+    cursor_.position =
+        descends ? first_y * Place::kSpan - (edge >> Lanes::kFractionBits) : cursor_.position;
+    cursor_.room = descends ? room : cursor_.room;
+    level_ = descends ? level_ + 1 : back;
+    // A child lies below every pending level, so this clears a bit only when going back.
+    pending_ &= ~bit_or_zero(level_);
   }
 
-  /// Queues all that the lane has left, and leaves it idle.
+  /// Queues the cursor for the next stage, or its parent for the host, and moves on.
+  template <class Memory>
+  MOHS_HOST_DEVICE void hand_over(const Launch& launch, Memory& memory) {
+    const bool surfaces = too_large_;
+    too_large_ = false;
+    const unsigned ticket =
+        surfaces ? take_ticket(launch.counts->surfaced) : take_ticket(launch.counts->descended);
+    blocked_ = ticket >= (surfaces ? launch.surfaced_limit : launch.descended_limit);
+    write_item(launch, surfaces ? launch.surfaced : launch.descended, ticket);
+    backtrack(memory);
+  }
+
+  /// Queues all that the lane has left, and leaves it idle. Hand over first.
   template <class Memory>
   MOHS_HOST_DEVICE void park(const Launch& launch, Memory& memory) {
     for (; !is_idle(); backtrack(memory)) {
@@ -198,19 +238,21 @@ class Lane {
   MOHS_HOST_DEVICE void set_coefficient() {
     constexpr int kBits = Lanes::kCoefficientBits;
     const unsigned bit = static_cast<unsigned>(level_) * kBits;
-    const std::uint32_t mask = ((1U << kBits) - 1) << (bit % 32);
-    const std::uint32_t value = static_cast<std::uint32_t>(cursor_.position) << (bit % 32);
-    const std::uint32_t chosen = 1U << (bit / 32);
+    const std::uint32_t mask = shifted((1U << kBits) - 1, bit);
+    const std::uint32_t value = shifted(static_cast<std::uint32_t>(cursor_.position), bit);
+    const std::uint32_t chosen = shifted(1, static_cast<unsigned>(level_) / (32 / kBits));
     MOHS_UNROLL
-    for (int word = 0; word < kWindowWords; ++word) {
+    for (int index = 0; index < kWindowWords; ++index) {
+      std::uint32_t& word = path_.words[index];
 #ifdef __CUDA_ARCH__
+      // ptxas makes one predicated instruction of this branch, but two of anything written in C++.
       asm volatile(
           "{ .reg .pred p; setp.eq.u32 p, %1, 0; @p bra SKIP; lop3.b32 %0, %0, %2, %3, 0xD8; SKIP: "
           "}"
-          : "+r"(path_[word])
-          : "r"(chosen & (1U << word)), "r"(value), "r"(mask));
+          : "+r"(word)
+          : "r"(chosen & (1U << index)), "r"(value), "r"(mask));
 #else
-      if ((chosen & (1U << word)) != 0) path_[word] = (path_[word] & ~mask) | (value & mask);
+      if ((chosen & (1U << index)) != 0) word = (word & ~mask) | (value & mask);
 #endif
     }
   }
@@ -224,18 +266,6 @@ class Lane {
     }
   }
 
-  MOHS_HOST_DEVICE void hand_over(const Launch& launch, bool to_next_stage) {
-    if (to_next_stage) {
-      const unsigned ticket = take_ticket(launch.counts->descended);
-      blocked_ |= ticket >= launch.descended_limit;
-      write_item(launch, launch.descended, ticket);
-    } else {
-      const unsigned ticket = take_ticket(launch.counts->surfaced);
-      blocked_ |= ticket >= launch.surfaced_limit;
-      write_item(launch, launch.surfaced, ticket);
-    }
-  }
-
   /// Words of the path below the cursor are left as they are: their mu are zero.
   MOHS_HOST_DEVICE void write_item(const Launch& launch, std::uint32_t* queue,
                                    unsigned index) const {
@@ -244,23 +274,20 @@ class Lane {
         cursor_, static_cast<Real>(launch.radius),
         static_cast<std::uint16_t>(launch.stage * kWindow<Lanes> + level_),
         static_cast<std::uint16_t>(audited_)};
-    struct alignas(kWindowWords % 4 == 0 ? 16 : 8) Window {
-      std::uint32_t words[kWindowWords];
-    };
     auto* windows = reinterpret_cast<Window*>(item + kHeaderWords<Lanes>);
-    const auto* inherited = reinterpret_cast<const Window*>(item_ + kHeaderWords<Lanes>);
-    for (int stage = 0; stage < launch.stage; ++stage) windows[stage] = inherited[stage];
-    Window own;
-    MOHS_UNROLL
-    for (int word = 0; word < kWindowWords; ++word) own.words[word] = path_[word];
-    windows[launch.stage] = own;
+    MOHS_DO_NOT_UNROLL
+    for (int stage = 0; stage < launch.stage; ++stage) {
+      windows[stage] = windows_of<Lanes>(item_)[stage];
+    }
+    windows[launch.stage] = path_;
   }
 
-  std::uint32_t path_[kWindowWords] = {};
+  Window path_ = {};
   Place cursor_ = {};
   int level_ = -1;
   std::uint32_t pending_ = 0;  ///< The levels whose Memory::sibling is still to be visited.
   const std::uint32_t* item_ = nullptr;
+  bool too_large_ = false;  ///< The cursor is void: these siblings do not fit one.
   bool audited_ = false;
   bool blocked_ = false;
 };

@@ -25,25 +25,25 @@ class SerialMemory {
     }
   }
 
-  Fixed centre_sum(int level, const std::uint32_t (&path)[kWindowWords]) const {
+  Fixed centre_sum(int level, const Window& path) const {
     const MuWords* mu = launch_.mu + launch_.stage * kWindowWords * launch_.slots + top_slot_;
     Fixed sum = inherited_[level];
     for (int word = 0; word <= level * Lanes::kCoefficientBits / 32; ++word) {
-      sum = Lanes::add_products(sum, path[word], mu[word * launch_.slots + level]);
+      sum = Lanes::add_products(sum, path.words[word], mu[word * launch_.slots + level]);
     }
     return sum;
   }
 
   Real ratio(int level) const { return scales_[level].ratio; }
   Real gain(int level) const { return scales_[level].growth * static_cast<Real>(launch_.radius); }
-  Cursor<Lanes>& sibling(int level) { return siblings_[level]; }
+  Cursor<Lanes>& sibling(int level) { return siblings_[level + 1]; }
 
  private:
   const Launch& launch_;
   int top_slot_;
   const LevelScale<Real>* scales_;
   std::array<Fixed, kWindow<Lanes>> inherited_{};
-  std::array<Cursor<Lanes>, kWindow<Lanes>> siblings_{};
+  std::array<Cursor<Lanes>, kWindow<Lanes> + 1> siblings_{};
 };
 
 template <class Lanes>
@@ -62,7 +62,8 @@ void run_lane(const Launch& launch) {
     }
     ++counts.nodes;
     counts.audited_nodes += lane.is_audited() ? 1 : 0;
-    lane.step(launch, memory);
+    lane.step(memory);
+    if (lane.must_hand_over()) lane.hand_over(launch, memory);
   }
   lane.park(launch, memory);
 }

@@ -15,6 +15,10 @@
 namespace mohs::lattice {
 namespace {
 
+/// In nodes. The twin is some 10^4 times slower than a GPU, and must finish first.
+constexpr double kLeastSample = 5e3;
+constexpr double kLargestSample = 2e6;
+
 /// What became of the audited items.
 struct AuditCounts {
   std::uint64_t nodes = 0;
@@ -90,7 +94,6 @@ class Pipeline {
     ItemStack& input = workspace_.waiting[stage];
     ItemStack& next = workspace_.waiting[stage + 1];
     const std::size_t busy_lanes = std::min(input.size(), workspace_.device->lanes());
-    const std::size_t overshoot = busy_lanes * (kStepsPerRound + 1);
     // Few items cannot fill a batch before their grace ends, and a small search stays small.
     const std::size_t descended_limit =
         stage + 1 < layout_.stages() ? std::min(batch_, busy_lanes * tuning_.grace_steps) : 0;
@@ -106,9 +109,9 @@ class Pipeline {
          .input = input.bottom(),
          .input_count = static_cast<unsigned>(input.size()),
          .parked = workspace_.parked.make_room(busy_lanes * kWindow<Lanes>),
-         .descended = next.make_room(descended_limit == 0 ? 0 : descended_limit + overshoot),
+         .descended = next.make_room(descended_limit == 0 ? 0 : descended_limit + busy_lanes),
          .descended_limit = static_cast<unsigned>(descended_limit),
-         .surfaced = workspace_.surfaced.make_room(tuning_.surfaced_limit + overshoot),
+         .surfaced = workspace_.surfaced.make_room(tuning_.surfaced_limit + busy_lanes),
          .surfaced_limit = tuning_.surfaced_limit,
          .step_limit = tuning_.step_limit,
          .grace_steps = tuning_.grace_steps,
@@ -190,7 +193,9 @@ class StagedSearcher final : public Searcher {
     std::ranges::shuffle(shuffled, random_);
     Frontier frontier(wide, radius);
     for (Subtree& subtree : shuffled) frontier.push(std::move(subtree));
-    const double weight = std::min(tuning_.audit_share * frontier.weight(), tuning_.audit_limit);
+    const double weight =
+        std::clamp(tuning_.audit_share * frontier.weight(),
+                   std::min(frontier.weight() / 100, kLeastSample), kLargestSample);
     Sampled parts;
     for (auto& piece : frontier.draw(weight, nodes)) parts.sample.push_back(piece.subtree);
     for (const auto& piece : frontier.pieces()) parts.rest.push_back(piece.subtree);
@@ -205,7 +210,7 @@ class StagedSearcher final : public Searcher {
     Pipeline<Lanes> pipeline(space, radius, twin_, defaults);
     pipeline.add(seeds, true);
     while (pipeline.items() > 0) {
-      if (static_cast<double>(pipeline.audit().nodes) > 8 * tuning_.audit_limit) return {};
+      if (static_cast<double>(pipeline.audit().nodes) > 4 * kLargestSample) return {};
       pipeline.advance(radius, [](const Path&) {});
     }
     return pipeline.audit();
@@ -229,9 +234,9 @@ class StagedSearcher final : public Searcher {
       });
       outcome.nodes += visited;
       const double overrun = client.overrun();
-      if (overrun > 0 && pipeline.items() <= tuning_.hand_back_limit) {
+      if (overrun > tuning_.patience && pipeline.items() <= tuning_.hand_back_limit) {
         pipeline.hand_back(outcome.unfinished);
-      } else if (overrun > tuning_.patience) {
+      } else if (overrun > 2 * tuning_.patience) {
         return {.unfinished = {}, .abandoned = true};
       }
     }

@@ -21,11 +21,11 @@ struct StageTuning {
   unsigned surfaced_limit = 1 << 14;
   /// A search that is out of time hands back at most this many items as subtrees.
   std::size_t hand_back_limit = 1 << 14;
-  /// Seconds past its budget at which a search with more than that left is abandoned.
-  double patience = 2;
-  /// The share of each search that the CPU visits again, and the most nodes that may be.
-  double audit_share = 1e-3;
-  double audit_limit = 2e5;
+  /// Handing back is dear, so a search runs this many seconds past its budget first. At twice this,
+  /// one that still has too much left is abandoned.
+  double patience = 1;
+  /// The share of each search that the CPU visits again.
+  double audit_share = 2e-5;
 };
 
 /// The GPU's searcher (see lane.hpp). It audits a sample of each search, chosen by `seed`, and

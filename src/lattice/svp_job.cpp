@@ -47,7 +47,7 @@ SvpJob::SvpJob(const Record& saved, std::uint64_t seed)
 NominalRates SvpJob::nominal_rates() const {
   constexpr double kWideRate = 3e7;
   if (space_.precision == Precision::kSingle || !prepared()) return {5e8, 2.5e11};
-  return {kWideRate, space_.precision == Precision::kDouble ? 5e10 : kWideRate};
+  return {kWideRate, space_.precision == Precision::kDouble ? 2e10 : kWideRate};
 }
 
 void SvpJob::prepare(const std::shared_future<double>& farm_rate) {
