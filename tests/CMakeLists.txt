@@ -1,0 +1,50 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+mohs_part(
+  test_support
+  SOURCES support/lattices.cpp support/oracle.cpp support/process.cpp support/shared_data.cpp
+  PUBLIC GTest::gtest mohs_cuda_runtime mohs_lattice)
+target_compile_definitions(
+  mohs_test_support PRIVATE MOHS_PROGRAM="$<TARGET_FILE:mohs>" MOHS_SOURCE="${PROJECT_SOURCE_DIR}")
+
+function(mohs_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
+  list(TRANSFORM tests_SOURCES PREPEND "${name}/")
+  add_executable(${name}_tests ${tests_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main ${tests_LIBRARIES})
+  mohs_compile_options(${name}_tests)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+endfunction()
+
+mohs_tests(
+  core
+  SOURCES file_output_test.cpp text_input_test.cpp time_test.cpp
+  LIBRARIES mohs_core ZLIB::ZLIB)
+
+mohs_tests(
+  checkpoint
+  SOURCES store_test.cpp
+  LIBRARIES mohs_checkpoint HDF5::HDF5)
+
+mohs_tests(
+  farm
+  SOURCES farm_test.cpp scheduler_test.cpp turns_test.cpp
+  LIBRARIES mohs_farm)
+
+mohs_tests(
+  lattice
+  SOURCES basis_text_refusal_test.cpp
+          basis_text_test.cpp
+          generate_test.cpp
+          geometry_test.cpp
+          library_test.cpp
+          searcher_test.cpp
+          svp_job_test.cpp
+  LIBRARIES mohs::mohs mohs_cuda_lattice mohs_test_support PkgConfig::HIGHWAY ZLIB::ZLIB)
+
+mohs_tests(
+  cli
+  SOURCES resume_test.cpp shared_tables_test.cpp usage_test.cpp
+  LIBRARIES mohs_checkpoint mohs_test_support nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests mohs)

@@ -98,14 +98,11 @@ std::optional<Loaded> load(const std::string& path) {
       fmt::format("{0} {1}, and {0}.prev {2}", path, latest.problem, previous.problem));
 }
 
-Store::Store(std::string path) : path_(std::move(path)), lock_(open_lock(path_)) {
-  // When mpirun is killed its ranks linger for a second or two, so a prompt rerun must wait.
+Store::Store(std::string path, double patience) : path_(std::move(path)), lock_(open_lock(path_)) {
   // Errors other than EWOULDBLOCK mean a file system without locks, which is no reason to refuse.
-  constexpr double kPatience = 5;
   const Stopwatch waiting;
   while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    if (waiting.seconds() > kPatience)
-      throw InputError(path_ + " is in use by another running job");
+    if (waiting.seconds() > patience) throw InputError(path_ + " is in use by another running job");
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }

@@ -26,8 +26,9 @@ std::optional<Loaded> load(const std::string& path);
 /// The sole writer of one checkpoint.
 class Store {
  public:
-  /// Throws InputError if another process is writing it, or it cannot be written.
-  explicit Store(std::string path);
+  /// Throws InputError if it cannot be written, or another process is still writing it after
+  /// `patience` seconds: when mpirun is killed, its ranks linger for a second or two.
+  explicit Store(std::string path, double patience = 5);
 
   const std::string& path() const { return path_; }
 

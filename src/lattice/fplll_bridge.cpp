@@ -49,13 +49,15 @@ std::optional<Reduction> attempt(const Basis& basis, Reduce reduce) {
 
 std::vector<fplll::Strategy> linear_strategies(int largest_block) {
   constexpr int kLargestUnpruned = 20;
-  constexpr int kFlatLevels = 8;
+  constexpr int kLargestUnprepared = 36;
   std::vector<fplll::Strategy> strategies;
   for (int block = 0; block <= largest_block; ++block) {
     fplll::Strategy& strategy = strategies.emplace_back(fplll::Strategy::EmptyStrategy(block));
     if (block <= kLargestUnpruned) continue;
+    const int flat_levels = std::max(8, block / 5);
     strategy.pruning_parameters = {
-        fplll::PruningParams::LinearPruningParams(block, block - kFlatLevels)};
+        fplll::PruningParams::LinearPruningParams(block, block - flat_levels)};
+    if (block > kLargestUnprepared) strategy.preprocessing_block_sizes = {kLargestUnpruned};
   }
   return strategies;
 }

@@ -20,8 +20,8 @@ constexpr int kFirstBlock = 12;
 constexpr int kBlockStep = 4;
 constexpr int kLargestBlock = 100;
 constexpr int kToursPerStep = 2;
-/// A step takes about 1.5 times as long as the last, and saves about a quarter of the search.
-constexpr double kPayback = 6;
+/// A step takes up to twice as long as the last, and saves about a quarter of the search.
+constexpr double kPayback = 8;
 /// While the GPUs are starting, steps shorter than this cost nothing.
 constexpr double kFreeStep = 0.1;
 
@@ -70,6 +70,22 @@ bool is_worth_reducing(const GramSchmidt& basis, const SvpState& state,
   return nodes / farm_rate.get() > kPayback * state.step_seconds;
 }
 
+/// One BKZ step, which is kept only if it makes the tree smaller: from tour to tour the size
+/// wavers by as much as it falls. False if fplll fails.
+bool reduce_further(const GramSchmidt& basis, SvpState& state) {
+  const Stopwatch step;
+  const int block = std::min(std::max(kFirstBlock, state.block_size + kBlockStep), basis.rank());
+  const std::optional<Basis> reduced = bkz_reduced(state.basis, block, kToursPerStep);
+  if (!reduced) return false;
+  SvpState trial = state;
+  GramSchmidt data = GramSchmidt::of(*reduced).value();
+  settle(data, trial);
+  if (expected_nodes(data, trial) < expected_nodes(basis, state)) state = std::move(trial);
+  state.block_size = block;
+  state.step_seconds = step.seconds();
+  return true;
+}
+
 void begin_search(const GramSchmidt& basis, SvpState& state) {
   state.stage = Stage::kSearching;
   if (basis.rank() == 0) return;
@@ -116,15 +132,9 @@ std::optional<GramSchmidt> advance_plan(SvpState& state,
     return basis;
   }
   settle(*basis, state);
-  if (state.query.reduce && is_worth_reducing(*basis, state, farm_rate)) {
-    const int block = std::min(std::max(kFirstBlock, state.block_size + kBlockStep), basis->rank());
-    const Stopwatch step;
-    if (std::optional<Basis> reduced = bkz_reduced(state.basis, block, kToursPerStep)) {
-      state.basis = std::move(*reduced);
-      state.block_size = block;
-      state.step_seconds = step.seconds();
-      return std::nullopt;
-    }
+  if (state.query.reduce && is_worth_reducing(*basis, state, farm_rate) &&
+      reduce_further(*basis, state)) {
+    return std::nullopt;
   }
   begin_search(*basis, state);
   return basis;
