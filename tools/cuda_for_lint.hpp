@@ -11,6 +11,7 @@
 
 #include <__clang_cuda_builtin_vars.h>
 #include <cuda_runtime_api.h>
+#include <stdlib.h>
 
 extern "C" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
@@ -34,5 +35,7 @@ __device__ void __syncwarp();
 __device__ int __ffs(unsigned);
 __device__ int __popc(unsigned);
 __device__ int min(int, int);
+template <class T>
+__device__ T __ldg(const T*);
 __device__ size_t __cvta_generic_to_shared(const void*);
 __device__ void* __cvta_shared_to_generic(size_t);

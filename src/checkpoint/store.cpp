@@ -75,6 +75,7 @@ Attempt try_file(const std::string& path) {
 
 int open_lock(const std::string& path) {
   check_writable(path);
+  if (std::filesystem::is_other(path)) throw InputError(path + " is not a regular file");
   const std::string lock_path = path + ".lock";
   check_writable(lock_path);
   const int descriptor = open(lock_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -111,6 +112,12 @@ std::optional<Loaded> Store::load() {
   std::optional<Loaded> loaded = checkpoint::load(path_);
   latest_is_whole_ = loaded && loaded->fallback.empty();
   return loaded;
+}
+
+void Store::erase() {
+  std::error_code ignored;
+  for (const char* suffix : {".prev", "", ".lock"})
+    std::filesystem::remove(path_ + suffix, ignored);
 }
 
 void Store::save(const Record& record) {

@@ -38,6 +38,9 @@ class Store {
   /// At every moment of this call, load() finds the new record or the last one.
   void save(const Record& record);
 
+  /// Removes its files, as far as it can.
+  void erase();
+
  private:
   std::string path_;
   Descriptor lock_;

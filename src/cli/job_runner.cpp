@@ -15,7 +15,6 @@
 #include "src/cli/rate_meter.hpp"
 #include "src/cli/report.hpp"
 #include "src/cli/saved_run.hpp"
-#include "src/cli/workloads.hpp"
 
 namespace mohs::cli {
 namespace {
@@ -39,11 +38,11 @@ class JobRunner {
   }
 
   int run() {
-    if (options_.checkpoint.empty() && std::isfinite(options_.max_time) &&
-        std::filesystem::exists(default_checkpoint())) {
-      options_.checkpoint = default_checkpoint();
+    const bool is_named = !options_.checkpoint.empty();
+    if (!is_named) options_.checkpoint = default_checkpoint();
+    if (is_named || options_.wants_checkpoint || std::filesystem::exists(options_.checkpoint)) {
+      open_checkpoint();
     }
-    if (!options_.checkpoint.empty()) open_checkpoint();
     summary_.earlier_counts = job_->counts();
     first_progress_ = job_->progress();
     // Before this there was nothing to lose.
@@ -53,7 +52,7 @@ class JobRunner {
     try {
       if (prepare()) {
         farm_.run(*job_, [this] { return supervise(); });
-        if (job_->finished()) return finish();
+        if (job_->finished()) return finish(is_named);
       }
     } catch (const std::exception&) {
       if (farm_.has_crew_failed() && store_) save();
@@ -92,7 +91,7 @@ class JobRunner {
 
   void open_checkpoint() {
     if (const std::optional<SavedRun> saved = open_store()) {
-      job_ = reopen_job(workload_, saved->job, options_.seed);
+      job_->restore(saved->job);
       summary_.earlier_seconds = saved->seconds;
       console_.note(fmt::format("resuming from {} ({})", options_.checkpoint,
                                 saved->finished ? "finished" : describe(saved->progress, 0)));
@@ -151,10 +150,13 @@ class JobRunner {
     if (store_ && now - last_save_ >= options_.checkpoint_every) save();
 
     if (stop_signal() != 0) return false;
-    if (now < options_.max_time) return true;
+    return now < options_.max_time ||
+           (now < options_.max_time + kGraceSeconds && !has_progressed());
+  }
+
+  bool has_progressed() const {
     const Progress latest = progress();
-    return latest.done == first_progress_.done && latest.phase == first_progress_.phase &&
-           now < options_.max_time + kGraceSeconds;
+    return latest.done != first_progress_.done || latest.phase != first_progress_.phase;
   }
 
   /// Ends the clocks of this run.
@@ -172,10 +174,9 @@ class JobRunner {
     }
   }
 
-  int finish() {
+  /// A checkpoint that the user did not name is not left behind.
+  int finish(bool keeps_checkpoint) {
     if (!has_greeted_) greet_farm();
-    sum_up();
-    const Job::Answer answer = job_->answer();
     summary_.finished = true;
     // The checkpoint goes first, so that an answer that cannot be written is not lost; and an
     // answer in hand is not withheld for want of a checkpoint.
@@ -184,9 +185,12 @@ class JobRunner {
     } catch (const Fault& fault) {
       console_.warn(fault.what());
     }
+    const Job::Answer answer = job_->answer();
     console_.clear_line();
     write_output(options_.output, answer.text);
+    sum_up();
     write_report();
+    if (store_ && !keeps_checkpoint) store_->erase();
     if (!answer.absence.empty()) {
       console_.warn(answer.absence);
       return kNoSolution;
@@ -206,9 +210,9 @@ class JobRunner {
       console_.warn("stopped by " + cause + "; without --checkpoint nothing is saved");
       return 128 + signal;
     }
-    if (!store_) {
-      options_.checkpoint = default_checkpoint();
-      open_store();
+    if (!store_) open_store();
+    if (signal == 0 && !has_progressed()) {
+      console_.warn("this run made no progress: the job's next step needs a longer --max-time");
     }
     save();
     write_report();

@@ -2,6 +2,7 @@
 #include "src/cli/job_runner.hpp"
 #include "src/cli/saved_run.hpp"
 #include "src/cli/workloads.hpp"
+#include "src/core/file_output.hpp"
 
 namespace mohs::cli {
 
@@ -16,7 +17,7 @@ int resume_command(Session& session, const Arguments& arguments) {
   auto [saved, fallback] = find_run(path);
   saved.options.checkpoint = path;
   // With a new --checkpoint the old one is only an input, and run_job will not look at it.
-  const bool moves = options.text("checkpoint").value_or(path) != path;
+  const bool moves = resolved(options.text("checkpoint").value_or(path)) != resolved(path);
   const RunOptions run =
       read_run_options(options, moves ? Arguments{path} : Arguments{}, saved.options);
   if (moves && !fallback.empty()) print_message(fallback);

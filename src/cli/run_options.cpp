@@ -21,15 +21,14 @@ class FileRoles {
     namespace fs = std::filesystem;
     std::error_code failure;
     if (path.empty() || path == "-" || fs::is_other(fs::status(path, failure))) return;
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(path, failure), failure);
-    const auto [earlier, is_new] = roles_.emplace(failure ? fs::path(path) : resolved, role);
+    const auto [earlier, is_new] = roles_.emplace(resolved(path), role);
     if (!is_new && earlier->second != role) {
       throw InputError(fmt::format("{} cannot be both {} and {}", path, earlier->second, role));
     }
   }
 
  private:
-  std::map<std::filesystem::path, std::string> roles_;
+  std::map<std::string, std::string> roles_;
 };
 
 }  // namespace
@@ -74,6 +73,7 @@ RunOptions read_run_options(const Options& options, const Arguments& inputs, Run
   run.checkpoint_every = options.duration("checkpoint-every").value_or(run.checkpoint_every);
   run.max_time = options.duration("max-time").value_or(run.max_time);
   run.report = options.text("report").value_or(run.report);
+  run.wants_checkpoint = options.has("max-time") || options.has("checkpoint-every");
   run.quiet = options.has("quiet");
   if (run.checkpoint == "-") options.reject("checkpoint", "a file");
 

@@ -16,6 +16,7 @@ struct RunOptions {
   std::string output;
   std::uint64_t seed = 0;
   std::string checkpoint;
+  bool wants_checkpoint = false;  ///< An option was given that means nothing without one.
   double checkpoint_every = 600;
   double max_time = HUGE_VAL;
   std::string report;

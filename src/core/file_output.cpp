@@ -93,6 +93,12 @@ void write_output(const std::string& path, std::string_view content) {
   }
 }
 
+std::string resolved(const std::string& path) {
+  std::error_code failure;
+  const fs::path full = fs::weakly_canonical(fs::absolute(path, failure), failure);
+  return failure ? path : full.string();
+}
+
 void check_writable(const std::string& path) {
   if (is_standard_output(path)) return;
   std::error_code ignored;

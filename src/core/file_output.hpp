@@ -35,6 +35,9 @@ void rename_synced(const std::string& from, const std::string& to);
 /// a pipe or a link is written through.
 void write_output(const std::string& path, std::string_view content);
 
+/// The absolute path without links, by which two names of one file can be recognised.
+std::string resolved(const std::string& path);
+
 /// Throws InputError if write_output(path) is bound to fail, so that no work is spent first.
 void check_writable(const std::string& path);
 

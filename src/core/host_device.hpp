@@ -1,7 +1,7 @@
 #pragma once
 
 // Marks logic that kernels and their CPU twins share, so that tests without a GPU cover it.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__CUDA__)
 #define MOHS_HOST_DEVICE __host__ __device__ __forceinline__
 #else
 #define MOHS_HOST_DEVICE inline

@@ -48,6 +48,9 @@ class Job : public TaskSource {
   /// The logical state, in which tasks drawn but not committed count as not started.
   virtual Record save() const = 0;
 
+  /// Before prepare(): goes on from the record of a job with the same fingerprint.
+  virtual void restore(const Record& saved) = 0;
+
   virtual Progress progress() const = 0;
   virtual Counts counts() const = 0;
   virtual Facts facts() const = 0;

@@ -43,9 +43,9 @@ std::int64_t Record::integer(const std::string& name) const {
 
 double Record::real(const std::string& name) const { return find_single<Reals>(*this, name); }
 
-void Record::put_group(const std::string& group, Record other) {
+void Record::put_group(const std::string& group, Record&& other) {
   const std::string prefix = group + "/";
-  for (auto& [name, value] : other.entries_) put(prefix + name, std::move(value));
+  for (auto& entry : other.entries_) put(prefix + entry.first, std::move(entry.second));
 }
 
 Record Record::group(const std::string& group) const {

@@ -28,7 +28,7 @@ class Record {
   double real(const std::string& name) const;
 
   /// Adds each entry of `other` as "group/name".
-  void put_group(const std::string& group, Record other);
+  void put_group(const std::string& group, Record&& other);
   /// The reverse of put_group.
   Record group(const std::string& group) const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "mohs/core/errors.hpp"
@@ -52,7 +53,7 @@ void Tally::forget_count() {
 }
 
 void Tally::list(std::span<const std::int64_t> paths) {
-  const std::size_t most = kMaxListedEntries / best_vector_.size();
+  const std::size_t most = kMaxListedEntries / std::max<std::size_t>(8, best_vector_.size());
   if (lists_ && findings_.count > most) {
     throw InputError(fmt::format(
         "the list would pass its limit of {} vectors: lower --radius-sq, or use --count", most));

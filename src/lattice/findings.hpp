@@ -9,7 +9,7 @@
 
 namespace mohs::lattice {
 
-/// A list may hold this many numbers: vectors times columns.
+/// A list may hold this many numbers: vectors times columns, counting at least 8 columns.
 constexpr std::size_t kMaxListedEntries = std::size_t{1} << 26;
 
 /// What a part of the tree holds. Parts add up to the same whole in any order.

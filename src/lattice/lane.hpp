@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "src/lattice/lane_format.hpp"
 
@@ -205,8 +206,10 @@ class Lane {
     const Fixed first_y = (edge & (Place::kOne - 1)) - reach;
     const bool descends = room >= 0 && first_y <= reach;
     too_large_ = descends && std::abs(sum) + reach >= Place::kReachLimit;
-    cursor_.position =
-        descends ? first_y * Place::kSpan - (edge >> Lanes::kFractionBits) : cursor_.position;
+    // Unsigned, as it wraps round where the children are too large.
+    using Bits = std::make_unsigned_t<Fixed>;
+    const Bits child = static_cast<Bits>(first_y) * Place::kSpan - (edge >> Lanes::kFractionBits);
+    cursor_.position = descends ? static_cast<Fixed>(child) : cursor_.position;
     cursor_.room = descends ? room : cursor_.room;
     level_ = descends ? level_ + 1 : back;
     // A child lies below every pending level, so this clears a bit only when going back.

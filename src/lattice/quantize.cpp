@@ -8,7 +8,7 @@ namespace mohs::lattice {
 Tree quantize(const GramSchmidt& basis, const mpz_class& unit, FixedPointFormat format) {
   const int n = basis.rank();
   // W is solved for with truncated products. Truncation errs by n units of the last place, and
-  // M^-1 magnifies that by at most 1.5^n: these guard bits keep the result under kSolveError.
+  // M^-1 magnifies that by at most 1.51^n: these guard bits keep the result under kSolveError.
   const int guard_bits = (3 * n) / 5 + 64;
   const int bits = format.fraction_bits + guard_bits;
   const double kSolveError = std::ldexp(1.0, -format.fraction_bits - 40);

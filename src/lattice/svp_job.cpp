@@ -28,7 +28,7 @@ std::string fingerprint_of(const Basis& generators, const SvpQuery& query) {
 }
 
 std::string abbreviated(const mpz_class& number) {
-  const std::string digits = number.get_str();
+  std::string digits = number.get_str();
   if (digits.size() <= 20) return digits;
   return fmt::format("{}.{}e{}", digits[0], digits.substr(1, 5), digits.size() - 1);
 }

@@ -30,6 +30,7 @@ class SvpJob final : public Job {
   void prepare(const std::shared_future<double>& farm_rate) override;
   Bytes engine_setup() const override;
   Record save() const override;
+  void restore(const Record& saved) override { state_ = svp_state_from(saved); }
   Progress progress() const override;
   Counts counts() const override;
   Facts facts() const override;

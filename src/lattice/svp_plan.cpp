@@ -113,6 +113,8 @@ void begin_search(const GramSchmidt& basis, SvpState& state) {
 
 std::optional<GramSchmidt> advance_plan(SvpState& state,
                                         const std::shared_future<double>& farm_rate) {
+  if (state.stage == Stage::kSearching) return GramSchmidt::of_size_reduced(state.basis).value();
+
   std::optional<GramSchmidt> basis;
   if (state.stage == Stage::kRaw) {
     state.basis = without_zero_rows(std::move(state.basis));
@@ -127,10 +129,6 @@ std::optional<GramSchmidt> advance_plan(SvpState& state,
     if (!basis) throw Fault("the reduced basis has dependent rows");
   }
 
-  if (state.stage == Stage::kSearching) {
-    if (basis->basis() != state.basis) throw Fault("the stored basis is not size-reduced");
-    return basis;
-  }
   settle(*basis, state);
   if (state.query.reduce && is_worth_reducing(*basis, state, farm_rate) &&
       reduce_further(*basis, state)) {

@@ -145,11 +145,19 @@ TEST_F(Resume, SavesOnASignalToMpirunOrToAnyOneRank) {
 }
 
 TEST_F(Resume, NamesItsOwnCheckpointIfMaxTimeComesWithoutOne) {
+  scratch.write("b.txt", "[[5 0][2 1]]");
+  const Words small{"svp", "b.txt", "--checkpoint-every", "1ms"};
+  EXPECT_EQ(mohs(small).out, "[2 1]\n");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
+
   const Words job = endless() + Words{"--max-time", "1ms"};
   const Outcome first = mohs(job);
   EXPECT_EQ(first.status, 75);
   EXPECT_TRUE(contains(first.err, "saved to mohs-svp-"));
   EXPECT_TRUE(contains(mohs(job).err, "resuming from mohs-svp-"));
+  Process plain(mohs_command(endless()), scratch.path(""));
+  EXPECT_TRUE(plain.wait_until([&] { return contains(plain.err_so_far(), "1 rank"); }));
+  EXPECT_TRUE(contains(plain.err_so_far(), "resuming from mohs-svp-"));
 }
 
 TEST_F(Resume, FallsBackFromADamagedCheckpointAndSaysSo) {

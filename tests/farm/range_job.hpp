@@ -61,6 +61,7 @@ class RangeJob final : public Job {
   void prepare(const std::shared_future<double>& /*farm_rate*/) override {}
   Bytes engine_setup() const override { return "setup"; }
   Record save() const override { return {}; }
+  void restore(const Record& /*saved*/) override {}
   Progress progress() const override { return {}; }
   Counts counts() const override { return {}; }
   Facts facts() const override { return {}; }

@@ -35,6 +35,29 @@ TEST(GramSchmidt, AgreesWithRationalArithmeticAndSizeReduces) {
   }
 }
 
+TEST(GramSchmidt, IsAccurateFromTheLeadingBitsOfHugeEntries) {
+  std::mt19937_64 random(4);
+  for (const int last_row_bits : {900, 20}) {
+    // The second basis has a b* so short that leading bits would lose it.
+    Basis input = test::scrambled(test::checkerboard(8), 20, random);
+    for (Vector& row : input) {
+      for (mpz_class& entry : row) entry = (entry << 900) + random();
+      row.emplace_back(0);
+    }
+    input.push_back(input[3]);
+    input.back().back() = mpz_class(1) << last_row_bits;
+    const GramSchmidt data = GramSchmidt::of(input).value();
+    const test::RationalGramSchmidt exact(data.basis());
+    EXPECT_EQ(exact.norm_sq, test::RationalGramSchmidt(input).norm_sq);
+    for (int i = 0; i < data.rank(); ++i) {
+      EXPECT_DOUBLE_EQ(data.norm_sq_over(i, mpz_class(exact.norm_sq[i])), 1);
+      for (int j = 0; j < i; ++j) {
+        EXPECT_LT(abs(exact.mu[i][j] * (mpz_class(1) << 80) - data.scaled_mu(i, j, 80)), 2);
+      }
+    }
+  }
+}
+
 TEST(GramSchmidt, SeesDependentRows) {
   EXPECT_FALSE(GramSchmidt::of({{2, 4}, {3, 6}}));
   EXPECT_FALSE(GramSchmidt::of({{0, 0}}));
