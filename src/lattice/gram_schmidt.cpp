@@ -157,7 +157,7 @@ mpz_class GramSchmidt::shortest_row_norm_sq() const {
 
 void GramSchmidt::truncate(const mpz_class& radius_sq) {
   const mpz_class safe = shift_ == 0 ? radius_sq : mpz_class(radius_sq + (radius_sq >> 60) + 1);
-  while (rank() > 0 && minors_[rank()] << (2 * shift_) > safe * minors_[rank() - 1]) {
+  while (rank() > 0 && (minors_[rank()] << (2 * shift_)) > safe * minors_[rank() - 1]) {
     leading_.pop_back();
     basis_.pop_back();
     lambda_.pop_back();

@@ -13,7 +13,7 @@ namespace mohs::lattice {
 struct StageTuning {
   /// A stage runs once this many items a lane wait for it, or no stage above has any.
   std::size_t items_per_lane = 32;
-  /// Launch::step_limit: some 10 ms, so that news of a shorter vector is never older.
+  /// Launch::step_limit: some 15 ms, so that news of a shorter vector is never older.
   int step_limit = 1 << 16;
   /// Launch::grace_steps: about what parking and restarting cost.
   int grace_steps = 128;

@@ -20,8 +20,10 @@ constexpr int kFirstBlock = 12;
 constexpr int kBlockStep = 4;
 constexpr int kLargestBlock = 100;
 constexpr int kToursPerStep = 2;
-/// A step takes up to twice as long as the last, and saves about a quarter of the search.
-constexpr double kPayback = 8;
+/// A step saves about this share of the search. It takes up to twice as long as the last one, and
+/// four times once its blocks are large enough for their own enumeration to dominate.
+constexpr double kSaving = 0.25;
+constexpr int kLargeBlock = 44;
 /// While the GPUs are starting, steps shorter than this cost nothing.
 constexpr double kFreeStep = 0.1;
 
@@ -67,7 +69,8 @@ bool is_worth_reducing(const GramSchmidt& basis, const SvpState& state,
   if (nodes < kSmallTree || state.block_size >= std::min(basis.rank(), kLargestBlock)) return false;
   const bool is_starting = farm_rate.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
   if (is_starting && state.step_seconds < kFreeStep) return true;
-  return nodes / farm_rate.get() > kPayback * state.step_seconds;
+  const double next_step = state.step_seconds * (state.block_size < kLargeBlock ? 2 : 4);
+  return kSaving * nodes / farm_rate.get() > next_step;
 }
 
 /// One BKZ step, which is kept only if it makes the tree smaller: from tour to tour the size
