@@ -1,10 +1,17 @@
 # Without a toolkit the same targets exist, so no other code needs a preprocessor switch.
 if(MOHS_HAS_CUDA)
-  mohs_part(cuda_runtime SOURCES runtime/gpus.cpp PUBLIC mohs_core CUDA::cudart_static)
+  mohs_part(
+    cuda_runtime
+    SOURCES runtime/gpus.cpp runtime/jit.cpp
+    PUBLIC mohs_core CUDA::cudart_static
+    PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
   set(lattice_sources lattice/cuda_device.cpp lattice/lane_kernel.cu)
+  set(spelt_sources spelt/gpu_evaluator.cpp spelt/kernels.cu spelt/stepper.cpp)
 else()
   mohs_part(cuda_runtime SOURCES runtime/absent.cpp PUBLIC mohs_core)
   set(lattice_sources lattice/absent.cpp)
+  set(spelt_sources spelt/absent.cpp)
 endif()
 
 mohs_part(cuda_lattice SOURCES ${lattice_sources} PUBLIC mohs_cuda_runtime mohs_lattice)
+mohs_part(cuda_spelt SOURCES ${spelt_sources} PUBLIC mohs_cuda_runtime mohs_spelt)

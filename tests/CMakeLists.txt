@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 include(GoogleTest)
 
 mohs_part(
@@ -44,7 +45,15 @@ mohs_tests(
   LIBRARIES mohs::mohs mohs_cuda_lattice mohs_test_support PkgConfig::HIGHWAY ZLIB::ZLIB)
 
 mohs_tests(
+  spelt
+  SOURCES circuit_test.cpp evaluator_test.cpp system_test.cpp
+  LIBRARIES mohs_cuda_spelt OpenSSL::Crypto PkgConfig::HIGHWAY)
+if(MOHS_HAS_CUDA)
+  target_sources(spelt_tests PRIVATE spelt/jit_test.cpp)
+endif()
+
+mohs_tests(
   cli
-  SOURCES resume_test.cpp shared_tables_test.cpp usage_test.cpp
-  LIBRARIES mohs_checkpoint mohs_test_support nlohmann_json::nlohmann_json)
+  SOURCES resume_test.cpp shared_tables_test.cpp spelt_test.cpp usage_test.cpp
+  LIBRARIES mohs_checkpoint mohs_spelt mohs_test_support nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests mohs)

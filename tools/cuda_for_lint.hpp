@@ -35,6 +35,8 @@ __device__ void __syncwarp();
 __device__ int __ffs(unsigned);
 __device__ int __popc(unsigned);
 __device__ int min(int, int);
+__device__ unsigned __umulhi(unsigned, unsigned);
+__device__ unsigned __dp4a(unsigned, unsigned, unsigned);
 template <class T>
 __device__ T __ldg(const T*);
 __device__ size_t __cvta_generic_to_shared(const void*);

@@ -17,10 +17,7 @@ void Crew::carry_out(const Muster& muster) {
 }
 
 void Crew::hire(const Resources& resources) {
-  const GpuClaim gpu = resources.backend == Backend::kCpu ? GpuClaim{} : host_.claim_gpu();
-  if (resources.backend == Backend::kCuda && !gpu.device) {
-    throw InputError("the cuda back end needs a GPU: " + gpu.description);
-  }
+  const GpuClaim gpu = claim_for(resources.backend, host_.claim_gpu);
   // Beside a GPU one core stays free for messages and audits: a late GPU costs more than it adds.
   const int spare_cores = std::max(1, host_.cores - (gpu.device ? 1 : 0));
   const int threads = resources.threads > 0 ? resources.threads : spare_cores;

@@ -130,9 +130,9 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
     next_id_ = scheduler.next_id();
     attend(job.finished() ? 0 : kSupervisionPoll, [&](int rank, Notice& notice) {
       if (auto* reply = std::get_if<Reply>(&notice)) {
-        reply->worker += first_member_[rank];
-        scheduler.receive(*reply);
-        members_[reply->worker].load = scheduler.load_of(reply->worker);
+        const int index = reply->worker += first_member_[rank];
+        scheduler.receive(std::move(*reply));
+        members_[index].load = scheduler.load_of(index);
       } else if (const auto* hint = std::get_if<Hint>(&notice); hint && hint->id >= first_id) {
         job.hear(hint->payload);
       }

@@ -111,7 +111,7 @@ std::vector<int> Scheduler::recall(double now) {
   return recalled;
 }
 
-void Scheduler::receive(const Reply& reply) {
+void Scheduler::receive(Reply reply) {
   Worker& worker = workers_.at(reply.worker);
   worker.rest = worker.resting_until = 0;
   const auto holding = std::ranges::find(worker.holdings, reply.id, &Holding::id);
@@ -133,7 +133,7 @@ void Scheduler::receive(const Reply& reply) {
   ++worker.load.tasks;
   worker.load.weight += task.mapped().weight * reply.result.finished_share;
   worker.load.seconds += reply.seconds;
-  source_.commit(reply.id, reply.result.payload);
+  source_.commit(reply.id, std::move(reply.result.payload));
 }
 
 }  // namespace mohs::farm

@@ -44,7 +44,7 @@ class Scheduler {
   /// one has been left with nothing. So no job ends waiting for a task that was misjudged.
   std::vector<int> recall(double now);
 
-  void receive(const Reply& reply);
+  void receive(Reply reply);
 
   TaskId next_id() const { return next_id_; }
   std::uint64_t reissues() const { return reissues_; }

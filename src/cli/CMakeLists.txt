@@ -2,6 +2,8 @@ mohs_part(
   cli
   SOURCES
     bench_command.cpp
+    bench_spelt.cpp
+    bench_svp.cpp
     config_file.cpp
     console.cpp
     generate_command.cpp
@@ -12,10 +14,12 @@ mohs_part(
     resume_command.cpp
     run_options.cpp
     saved_run.cpp
+    spelt_command.cpp
+    spelt_options.cpp
     status_command.cpp
     svp_command.cpp
     workloads.cpp
-  PUBLIC mohs_checkpoint mohs_cuda_lattice mohs_mpi
+  PUBLIC mohs_checkpoint mohs_cuda_lattice mohs_cuda_spelt mohs_mpi
   PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(mohs_cli PUBLIC MOHS_VERSION="${PROJECT_VERSION}")
 

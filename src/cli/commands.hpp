@@ -22,10 +22,13 @@ struct Session {
 };
 
 int svp_command(Session& session, const Arguments& arguments);
+int spelt_command(Session& session, const Arguments& arguments);
 int generate_command(Session& session, const Arguments& arguments);
 int resume_command(Session& session, const Arguments& arguments);
 int status_command(Session& session, const Arguments& arguments);
 int info_command(Session& session, const Arguments& arguments);
 int bench_command(Session& session, const Arguments& arguments);
+int bench_svp(Session& session, const Arguments& arguments);
+int bench_spelt(Session& session, const Arguments& arguments);
 
 }  // namespace mohs::cli

@@ -25,7 +25,7 @@ constexpr double kGraceSeconds = 5;
 
 class JobRunner {
  public:
-  JobRunner(Session& session, RunOptions options, std::shared_ptr<Job> job, double earlier_seconds)
+  JobRunner(Session& session, RunOptions options, std::shared_ptr<Job> job, History history)
       : farm_(session.farm),
         uptime_(session.uptime),
         options_(std::move(options)),
@@ -33,21 +33,29 @@ class JobRunner {
         job_(std::move(job)),
         workload_(job_->workload()),
         fingerprint_(job_->fingerprint()),
-        nominal_rates_(job_->nominal_rates()) {
-    summary_.earlier_seconds = earlier_seconds;
+        nominal_rates_(job_->nominal_rates()),
+        history_(std::move(history)) {
+    if (job_->streams() && !OutputStream::can_resume(options_.output)) {
+      options_.unsavable = "its output cannot be rewound; give a regular file with -o";
+    }
   }
 
   int run() {
     const bool is_named = !options_.checkpoint.empty();
     if (!is_named) options_.checkpoint = default_checkpoint();
-    if (is_named || options_.wants_checkpoint || std::filesystem::exists(options_.checkpoint)) {
+    if (is_named || options_.wants_checkpoint ||
+        (options_.unsavable.empty() && std::filesystem::exists(options_.checkpoint))) {
       open_checkpoint();
     }
+    if (job_->streams()) open_output();
+    summary_.earlier_seconds = history_.seconds;
     summary_.earlier_counts = job_->counts();
     first_progress_ = job_->progress();
-    // Before this there was nothing to lose.
-    mpi::catch_stop_signal(SIGTERM);
-    mpi::catch_stop_signal(SIGINT);
+    // Until now there was nothing to lose. A job that cannot be saved may be blocked on a pipe.
+    if (options_.unsavable.empty()) {
+      mpi::catch_stop_signal(SIGTERM);
+      mpi::catch_stop_signal(SIGINT);
+    }
 
     try {
       if (prepare()) {
@@ -90,9 +98,12 @@ class JobRunner {
   }
 
   void open_checkpoint() {
+    if (!options_.unsavable.empty()) {
+      throw InputError("this job cannot have a checkpoint: " + options_.unsavable);
+    }
     if (const std::optional<SavedRun> saved = open_store()) {
       job_->restore(saved->job);
-      summary_.earlier_seconds = saved->seconds;
+      history_ = {saved->seconds, saved->output};
       console_.note(fmt::format("resuming from {} ({})", options_.checkpoint,
                                 saved->finished ? "finished" : describe(saved->progress, 0)));
     } else {
@@ -100,11 +111,21 @@ class JobRunner {
     }
   }
 
+  void open_output() {
+    try {
+      output_.emplace(options_.output, history_.output);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}; to start over, delete {} and {}.prev", error.what(),
+                                   options_.checkpoint, options_.checkpoint));
+    }
+  }
+
   void save() {
     Record record = before_step_ ? before_step_->record : job_->save();
     store_->save(to_record({workload_, fingerprint_, std::move(record), options_,
-                            summary_.earlier_seconds + uptime_.seconds(), summary_.finished,
-                            progress(), meter_.rate(), std::time(nullptr)}));
+                            history_.seconds + uptime_.seconds(), summary_.finished, progress(),
+                            meter_.rate(), std::time(nullptr),
+                            output_ ? output_->mark() : history_.output}));
     last_save_ = uptime_.seconds();
   }
 
@@ -142,6 +163,9 @@ class JobRunner {
 
   /// The runtime's chores. False once the job should stop.
   bool supervise() {
+    while (const std::optional<Bytes> piece = output_ ? job_->take_output() : std::nullopt) {
+      output_->append(*piece);
+    }
     const double now = uptime_.seconds();
     if (!has_greeted_ && farm_.is_ready()) greet_farm();
     if (has_greeted_ && !before_step_ && !farm_start_) farm_start_ = now;
@@ -187,7 +211,8 @@ class JobRunner {
     }
     const Job::Answer answer = job_->answer();
     console_.clear_line();
-    write_output(options_.output, answer.text);
+    if (!output_) write_output(options_.output, answer.text);
+    if (output_ && output_->size() == 0) output_->append({});
     sum_up();
     write_report();
     if (store_ && !keeps_checkpoint) store_->erase();
@@ -206,8 +231,8 @@ class JobRunner {
     const int signal = stop_signal();
     const std::string cause = signal != 0 ? mpi::signal_name(signal) : "--max-time";
     sum_up();
-    if (!store_ && (signal == SIGINT || signal == SIGTERM)) {
-      console_.warn("stopped by " + cause + "; without --checkpoint nothing is saved");
+    if (!store_ && (signal != SIGUSR1 || !options_.unsavable.empty())) {
+      console_.warn("stopped by " + cause + "; the job has no checkpoint, so nothing is saved");
       return 128 + signal;
     }
     if (!store_) open_store();
@@ -230,6 +255,8 @@ class JobRunner {
   std::string fingerprint_;
   NominalRates nominal_rates_;
 
+  History history_;
+  std::optional<OutputStream> output_;
   std::optional<checkpoint::Store> store_;
   double last_save_ = 0;
   std::optional<Snapshot> before_step_;  ///< Set while a step of Job::prepare runs.
@@ -244,9 +271,8 @@ class JobRunner {
 
 }  // namespace
 
-int run_job(Session& session, RunOptions options, std::unique_ptr<Job> job,
-            double earlier_seconds) {
-  return JobRunner(session, std::move(options), std::move(job), earlier_seconds).run();
+int run_job(Session& session, RunOptions options, std::unique_ptr<Job> job, History history) {
+  return JobRunner(session, std::move(options), std::move(job), std::move(history)).run();
 }
 
 }  // namespace mohs::cli

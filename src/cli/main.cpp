@@ -1,9 +1,11 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <regex>
 
 #include "cuda/runtime/gpus.hpp"
 #include "mpi/stop_signals.hpp"
@@ -25,6 +27,7 @@ struct Command {
 
 constexpr std::array kCommands{
     Command{"svp", "find, count or list the short vectors of a lattice", svp_command},
+    Command{"spelt", "write the keystream of the SPELT or QUAD cipher", spelt_command},
     Command{"generate", "make a test input", generate_command},
     Command{"resume", "go on from a checkpoint", resume_command},
     Command{"status", "show how far a checkpointed job has come", status_command},
@@ -57,13 +60,22 @@ int dispatch(Session& session, const Arguments& arguments) {
   }
 }
 
+/// A mistyped option or a misplaced file can bring a key into a message, and so into a log. This
+/// hides long hexadecimal numbers, but not decimal ones or parts of a path.
+std::string without_keys(const std::string& message) {
+  const std::regex key(
+      R"((^|[^/.0-9a-fA-F])(?=[0-9]*[a-fA-F])[0-9a-fA-F]{20,}(?![/0-9a-fA-F]|\.\w))");
+  constexpr std::size_t kLongestMessage = 4096;  // std::regex recurses on each character.
+  return std::regex_replace(message.substr(0, kLongestMessage), key, "$1<hidden>");
+}
+
 /// Runs `action`, and turns what it throws into one message and a status.
 template <class Action>
 int guarded(Action action) {
   try {
     return action();
   } catch (const InputError& error) {
-    print_message(error.what());
+    print_message(without_keys(error.what()));
     return kBadInput;
   } catch (const std::bad_alloc&) {
     print_message("out of memory");
@@ -77,6 +89,11 @@ int run(const Arguments& arguments) {
   const Stopwatch uptime;
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe and a file-size limit are reported as errors.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Results of many megabytes come and go all the time. Given back to the system, each would cost
+  // more in page faults than a GPU takes to compute it.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   mpi::catch_stop_signal(SIGUSR1);
   const std::unique_ptr<mpi::World> world = mpi::World::join();
   const farm::Host host{world->cores(),

@@ -1,6 +1,7 @@
 #include "src/cli/console.hpp"
 #include "src/cli/job_runner.hpp"
 #include "src/cli/saved_run.hpp"
+#include "src/cli/spelt_options.hpp"
 #include "src/cli/workloads.hpp"
 #include "src/core/file_output.hpp"
 
@@ -9,21 +10,23 @@ namespace mohs::cli {
 int resume_command(Session& session, const Arguments& arguments) {
   const Options options(
       {"resume CHECKPOINT [OPTIONS]",
-       "Goes on with a saved job, on any number of ranks and either back end. It needs no input\n"
-       "file. --output, --report, --seed and --checkpoint-every stay as they were unless given.",
-       with_run_options({})},
+       "Goes on with a saved job, on any number of ranks and either back end. A basis need not\n"
+       "be given again, but a key must. --output, --report, --seed and --checkpoint-every stay\n"
+       "as they were unless given.",
+       with_run_options(with_key_options({}))},
       arguments);
   const std::string& path = options.operand("CHECKPOINT");
   auto [saved, fallback] = find_run(path);
   saved.options.checkpoint = path;
   // With a new --checkpoint the old one is only an input, and run_job will not look at it.
   const bool moves = resolved(options.text("checkpoint").value_or(path)) != resolved(path);
-  const RunOptions run =
-      read_run_options(options, moves ? Arguments{path} : Arguments{}, saved.options);
+  const Arguments inputs{moves ? path : "", options.text("key-file").value_or("")};
+  const RunOptions run = read_run_options(options, inputs, saved.options);
   if (moves && !fallback.empty()) print_message(fallback);
 
   session.farm.muster(run.resources);
-  return run_job(session, run, reopen_job(saved.workload, saved.job, run.seed), saved.seconds);
+  return run_job(session, run, reopen_job(saved.workload, saved.job, options, run.seed),
+                 {saved.seconds, saved.output});
 }
 
 }  // namespace mohs::cli

@@ -21,10 +21,14 @@ class FileRoles {
     namespace fs = std::filesystem;
     std::error_code failure;
     if (path.empty() || path == "-" || fs::is_other(fs::status(path, failure))) return;
-    const auto [earlier, is_new] = roles_.emplace(resolved(path), role);
-    if (!is_new && earlier->second != role) {
-      throw InputError(fmt::format("{} cannot be both {} and {}", path, earlier->second, role));
+    for (const auto& [other, other_role] : roles_) {
+      const bool is_same =
+          resolved(other) == resolved(path) || fs::equivalent(other, path, failure);
+      if (is_same && other_role != role) {
+        throw InputError(fmt::format("{} cannot be both {} and {}", path, other_role, role));
+      }
     }
+    roles_.emplace(path, role);
   }
 
  private:
@@ -78,7 +82,10 @@ RunOptions read_run_options(const Options& options, const Arguments& inputs, Run
   if (run.checkpoint == "-") options.reject("checkpoint", "a file");
 
   FileRoles roles;
-  for (const std::string& input : inputs) roles.assign(input, "the input");
+  for (const std::string& input : inputs) {
+    if (!input.empty() && input != "-") run.inputs.insert(resolved(input));
+  }
+  for (const std::string& input : run.inputs) roles.assign(input, "the input");
   roles.assign(options.text("config").value_or(""), "the config file");
   roles.assign(run.output, "the output");
   roles.assign(run.report, "the report");

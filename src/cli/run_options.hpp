@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace mohs::cli {
 /// The options that every job takes. An empty path stands for none.
 struct RunOptions {
   Resources resources;
+  std::set<std::string> inputs;  ///< Absolute paths of files that must not be overwritten.
   std::string output;
   std::uint64_t seed = 0;
   std::string checkpoint;
@@ -21,6 +23,8 @@ struct RunOptions {
   double max_time = HUGE_VAL;
   std::string report;
   bool quiet = false;
+  /// Why this job can have no checkpoint, if it cannot. Its command sets this, not an option.
+  std::string unsavable;
 };
 
 /// `own`, followed by --backend and --threads.

@@ -22,6 +22,10 @@ Record to_record(SavedRun run) {
   record.put("run/fingerprint", run.fingerprint);
   record.put_group("job", std::move(run.job));
   record.put("options/output", anchored(run.options.output));
+  int index = 0;
+  for (const std::string& input : run.options.inputs) {
+    record.put("inputs/" + std::to_string(index++), input);
+  }
   record.put("options/report", anchored(run.options.report));
   record.put_integer("options/seed", static_cast<std::int64_t>(run.options.seed));
   record.put_real("options/checkpoint_every", run.options.checkpoint_every);
@@ -34,6 +38,10 @@ Record to_record(SavedRun run) {
   record.put("progress/unit", run.progress.unit);
   record.put("progress/best", run.progress.best);
   record.put_real("progress/rate", run.rate);
+  if (run.output.bytes > 0) {
+    record.put_integer("output/bytes", static_cast<std::int64_t>(run.output.bytes));
+    record.put("output/tail_hash", run.output.tail_hash);
+  }
   return record;
 }
 
@@ -43,6 +51,8 @@ SavedRun saved_run_from(const Record& record) {
   run.fingerprint = record.text("run/fingerprint");
   run.job = record.group("job");
   run.options.output = record.text("options/output");
+  const Record inputs = record.group("inputs");
+  for (const auto& entry : inputs.entries()) run.options.inputs.insert(inputs.text(entry.first));
   run.options.report = record.text("options/report");
   run.options.seed = static_cast<std::uint64_t>(record.integer("options/seed"));
   run.options.checkpoint_every = record.real("options/checkpoint_every");
@@ -53,6 +63,10 @@ SavedRun saved_run_from(const Record& record) {
                   record.real("progress/left"), record.text("progress/unit"),
                   record.text("progress/best")};
   run.rate = record.real("progress/rate");
+  if (record.entries().contains("output/bytes")) {
+    run.output = {static_cast<std::uint64_t>(record.integer("output/bytes")),
+                  record.text("output/tail_hash")};
+  }
   return run;
 }
 

@@ -4,6 +4,7 @@
 
 #include "src/cli/run_options.hpp"
 #include "src/core/job.hpp"
+#include "src/core/output_stream.hpp"
 
 namespace mohs::cli {
 
@@ -14,13 +15,15 @@ struct SavedRun {
   std::string fingerprint;
   Record job;
 
-  /// Only output, report, seed and checkpoint_every are kept. The others describe one allocation.
+  /// Only inputs, output, report, seed and checkpoint_every are kept. The others describe one
+  /// allocation.
   RunOptions options;
   double seconds = 0;  ///< Over all runs.
   bool finished = false;
   Progress progress;
   double rate = 0;
   std::int64_t saved_at = 0;  ///< Unix time.
+  OutputStream::Mark output;  ///< Of a streamed answer.
 };
 
 /// docs/checkpoints.md lists the entries.

@@ -4,27 +4,49 @@
 #include <array>
 
 #include "cuda/lattice/cuda_device.hpp"
+#include "cuda/spelt/gpu_evaluator.hpp"
 #include "mohs/core/errors.hpp"
+#include "src/cli/spelt_options.hpp"
 #include "src/lattice/svp_engine.hpp"
 #include "src/lattice/svp_job.hpp"
+#include "src/spelt/keystream_job.hpp"
+#include "src/spelt/trace_job.hpp"
 
 namespace mohs::cli {
 namespace {
 
 struct Workload {
   std::string_view name;
-  std::unique_ptr<Job> (*reopen)(const Record& saved, std::uint64_t seed);
+  std::unique_ptr<Job> (*reopen)(const Record& saved, const Options& options, std::uint64_t seed);
   EngineFactory (*engines)(const Bytes& setup);
 };
 
 template <class Kind>
-std::unique_ptr<Job> reopen(const Record& saved, std::uint64_t seed) {
+std::unique_ptr<Job> reopen(const Record& saved, const Options& /*options*/, std::uint64_t seed) {
   return std::make_unique<Kind>(saved, seed);
 }
 
-constexpr std::array kWorkloads{Workload{
-    lattice::SvpJob::kWorkload, reopen<lattice::SvpJob>,
-    [](const Bytes& setup) { return lattice::svp_engines(setup, lattice::make_cuda_device); }}};
+std::unique_ptr<Job> reopen_keystream(const Record& saved, const Options& options,
+                                      std::uint64_t seed) {
+  return std::make_unique<spelt::KeystreamJob>(saved, read_key(options), seed);
+}
+
+EngineFactory svp_engines(const Bytes& setup) {
+  return lattice::svp_engines(setup, lattice::make_cuda_device);
+}
+
+EngineFactory spelt_engines(const Bytes& setup) {
+  return spelt::spelt_engines(setup, [](int gpu, const spelt::System& system, bool compiles) {
+    return spelt::make_gpu_evaluator(gpu, system,
+                                     compiles ? std::optional(spelt::KernelStyle{}) : std::nullopt);
+  });
+}
+
+constexpr std::array kWorkloads{
+    Workload{lattice::SvpJob::kWorkload, reopen<lattice::SvpJob>, svp_engines},
+    Workload{spelt::KeystreamJob::kWorkload, reopen_keystream, spelt_engines},
+    Workload{spelt::TraceJob::kWorkload, reopen<spelt::TraceJob>, spelt_engines},
+};
 
 const Workload& find(const std::string& name) {
   const auto* workload = std::ranges::find(kWorkloads, name, &Workload::name);
@@ -35,8 +57,8 @@ const Workload& find(const std::string& name) {
 }  // namespace
 
 std::unique_ptr<Job> reopen_job(const std::string& workload, const Record& saved,
-                                std::uint64_t seed) {
-  return find(workload).reopen(saved, seed);
+                                const Options& options, std::uint64_t seed) {
+  return find(workload).reopen(saved, options, seed);
 }
 
 EngineFactory open_engines(const std::string& workload, const Bytes& setup) {

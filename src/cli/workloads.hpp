@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "src/cli/options.hpp"
 #include "src/core/job.hpp"
 
 // The farmed workloads, by Job::workload(). An unknown name is an InputError: it can only come
@@ -11,8 +12,9 @@
 
 namespace mohs::cli {
 
+/// `options` supply what a checkpoint must not hold: a key.
 std::unique_ptr<Job> reopen_job(const std::string& workload, const Record& saved,
-                                std::uint64_t seed);
+                                const Options& options, std::uint64_t seed);
 
 EngineFactory open_engines(const std::string& workload, const Bytes& setup);
 

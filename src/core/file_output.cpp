@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
-
 std::string directory_of(const std::string& path) {
   const fs::path parent = fs::path(path).parent_path();
   return parent.empty() ? "." : parent.string();
@@ -30,6 +28,18 @@ bool is_replaceable(const std::string& path) {
   return (!fs::exists(status) || fs::is_regular_file(status)) &&
          access(directory_of(path).c_str(), W_OK | X_OK) == 0;
 }
+
+/// Pipes, devices and some file systems' directories cannot be synced, which is no failure.
+bool sync(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS; }
+
+bool overwrite(const std::string& path, std::string_view content) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  return file.get() >= 0 && write_all(file.get(), content) && sync(file.get());
+}
+
+}  // namespace
+
+bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
 
 bool write_all(int descriptor, std::string_view content) {
   while (!content.empty()) {
@@ -46,15 +56,15 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-/// Pipes, devices and some file systems' directories cannot be synced, which is no failure.
-bool sync(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS; }
-
-bool overwrite(const std::string& path, std::string_view content) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  return file.get() >= 0 && write_all(file.get(), content) && sync(file.get());
+bool read_all(int descriptor, std::uint64_t offset, std::string& content) {
+  for (std::size_t done = 0; done < content.size();) {
+    const ssize_t size = pread(descriptor, content.data() + done, content.size() - done,
+                               static_cast<off_t>(offset + done));
+    if (size <= 0) return false;
+    done += size;
+  }
+  return true;
 }
-
-}  // namespace
 
 Descriptor::~Descriptor() {
   const int cause = errno;

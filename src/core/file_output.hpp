@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,13 @@ class Descriptor {
  private:
   int value_;
 };
+
+/// These two go on after a partial transfer, and return whether they moved all of `content`.
+bool write_all(int descriptor, std::string_view content);
+bool read_all(int descriptor, std::uint64_t offset, std::string& content);
+
+/// Whether `path` is empty or "-".
+bool is_standard_output(const std::string& path);
 
 /// Throws Fault: "cannot ACTION PATH: what errno says".
 [[noreturn]] void fail_on(std::string_view action, const std::string& path);

@@ -55,6 +55,13 @@ class Job : public TaskSource {
   virtual Counts counts() const = 0;
   virtual Facts facts() const = 0;
 
+  /// Whether the answer comes from take_output() as the work goes on, instead of from answer().
+  virtual bool streams() const { return false; }
+
+  /// The next piece of a streamed answer, if it is ready. From then on it counts as written, in
+  /// save() and in finished().
+  virtual std::optional<Bytes> take_output() { return std::nullopt; }
+
   struct Answer {
     std::string text;
     /// Why there is no solution; empty if there is one.

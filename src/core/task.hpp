@@ -31,7 +31,7 @@ class TaskSource {
 
   /// Called once for each task drawn, in any order. Takes in the task's result and whatever it
   /// left unfinished, together.
-  virtual void commit(TaskId id, const Bytes& result) = 0;
+  virtual void commit(TaskId id, Bytes&& result) = 0;
 
   virtual double undrawn_weight() const = 0;
   virtual bool finished() const = 0;

@@ -110,7 +110,7 @@ std::optional<Task> SvpJob::draw(TaskId id, double weight) {
   return Task{encode(task), drawn};
 }
 
-void SvpJob::commit(TaskId id, const Bytes& result) {
+void SvpJob::commit(TaskId id, Bytes&& result) {
   auto [outcome, findings] = decode<SvpResult>(result);
   std::vector<Frontier::Piece> pieces = std::move(leased_.extract(id).mapped());
   if (outcome.abandoned) {

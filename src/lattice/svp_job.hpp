@@ -37,7 +37,7 @@ class SvpJob final : public Job {
   Answer answer() const override;
 
   std::optional<Task> draw(TaskId id, double weight) override;
-  void commit(TaskId id, const Bytes& result) override;
+  void commit(TaskId id, Bytes&& result) override;
   double undrawn_weight() const override;
   bool finished() const override { return prepared() && state_.passes.empty(); }
   Bytes bulletin() const override { return bulletin_; }

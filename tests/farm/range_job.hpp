@@ -36,7 +36,7 @@ class RangeJob final : public Job {
     return Task{encode(range), static_cast<double>(range.end - range.begin)};
   }
 
-  void commit(TaskId id, const Bytes& result) override {
+  void commit(TaskId id, Bytes&& result) override {
     const Range range = leased_.at(id);
     leased_.erase(id);
     const auto stop = decode<std::int64_t>(result);
