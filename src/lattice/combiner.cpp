@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
+#include "src/core/int128.hpp"
 #include "src/lattice/gram_schmidt.hpp"
 
 namespace mohs::lattice {
-namespace {
-
-__extension__ using Int128 = __int128;
-
-}  // namespace
 
 Combiner::Combiner(const Basis& basis)
     : basis_(basis), word_sum_(basis.empty() ? 0 : basis.front().size()), sum_(word_sum_.size()) {

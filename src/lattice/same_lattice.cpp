@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <utility>
 
+#include "src/core/int128.hpp"
+
 namespace mohs::lattice {
 namespace {
 
-__extension__ using Uint128 = unsigned __int128;
 using Row = std::vector<std::uint64_t>;
 
 /// Not of a special form, so that no power of two is a small number modulo it.

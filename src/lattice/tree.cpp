@@ -4,13 +4,9 @@
 #include <cmath>
 
 #include "mohs/core/errors.hpp"
+#include "src/core/int128.hpp"
 
 namespace mohs::lattice {
-namespace {
-
-__extension__ using Int128 = __int128;
-
-}  // namespace
 
 std::vector<Subtree> half_tree(int rank) {
   std::vector<Subtree> roots;
