@@ -20,7 +20,7 @@ endfunction()
 
 mohs_tests(
   core
-  SOURCES file_output_test.cpp text_input_test.cpp time_test.cpp
+  SOURCES file_output_test.cpp text_input_test.cpp text_stream_test.cpp time_test.cpp
   LIBRARIES mohs_core ZLIB::ZLIB)
 
 mohs_tests(

@@ -1,13 +1,15 @@
 mohs_part(
   core
   SOURCES
-    file_bytes.cpp
+    byte_stream.cpp
     file_output.cpp
     hash.cpp
     output_stream.cpp
     raw_input.cpp
     record.cpp
     text_input.cpp
+    text_stream.cpp
     time.cpp
+    utf16.cpp
   PUBLIC cereal::cereal fmt::fmt PkgConfig::GMPXX Threads::Threads
   PRIVATE PkgConfig::XXHASH ZLIB::ZLIB)

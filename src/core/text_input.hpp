@@ -11,9 +11,8 @@ struct TextFile {
   std::string text;  ///< Lines end in LF, except perhaps the last. No byte-order mark.
 };
 
-/// Reads a whole text file; "-" is standard input. Gzip is recognised by content and undone, UTF-16
-/// with a byte-order mark becomes UTF-8, and CRLF and CR become LF. Throws InputError if the file
-/// is unreadable, damaged, binary, or over `max_bytes` once decompressed; reading stops there.
+/// All that a TextStream gives for `path`. Throws InputError if the file is unreadable, damaged,
+/// binary, or over `max_bytes` once decompressed; reading stops there.
 TextFile read_text(const std::string& path, std::size_t max_bytes);
 
 /// Throws InputError with the message "NAME:LINE: cause". Lines count from 1.
