@@ -21,16 +21,14 @@ void Crew::hire(const Resources& resources) {
   // Beside a GPU one core stays free for messages and audits: a late GPU costs more than it adds.
   const int spare_cores = std::max(1, host_.cores - (gpu.device ? 1 : 0));
   const int threads = resources.threads > 0 ? resources.threads : spare_cores;
-  for (int i = 0; i < threads; ++i) {
-    workers_.push_back(
-        std::make_unique<Worker>(i == 0 ? gpu : GpuClaim{}, gpu.device && i > 0, mailbox_));
-  }
+  for (int i = 0; i < threads; ++i) workers_.push_back(std::make_unique<Worker>(i, gpu, mailbox_));
   mailbox_.post(Ready{threads, gpu.device.has_value(), gpu.description});
 }
 
 void Crew::carry_out(const Setup& setup) {
   end_shift();
-  shift_ = std::make_shared<Shift>(host_.open_engines(setup.workload, setup.payload));
+  shift_ =
+      std::make_shared<Shift>(host_.open_engines(setup.workload, setup.payload), setup.gpu_threads);
 }
 
 void Crew::carry_out(Lease lease) {

@@ -18,7 +18,7 @@ struct Host {
   std::function<EngineFactory(const std::string& workload, const Bytes& setup)> open_engines;
 };
 
-/// One rank's workers: one for its GPU, and one for each core that is left.
+/// One rank's workers: one for each core. Each job says how many of them drive the GPU.
 class Crew {
  public:
   explicit Crew(Host host) : host_(std::move(host)) {}

@@ -88,9 +88,14 @@ void Farm::await_crews() {
   while (!is_ready()) poll(kSupervisionPoll);
 }
 
+bool Farm::drives_gpu(const Member& member, const NominalRates& rates) const {
+  return member.worker < crews_[member.rank].gpu_workers(rates.gpu_threads);
+}
+
 double Farm::rate(const NominalRates& rates) const {
   double sum = 0;
-  for (const Member& member : members_) sum += member.is_gpu ? rates.gpu : rates.cpu_thread;
+  for (const Member& member : members_)
+    sum += drives_gpu(member, rates) ? rates.gpu : rates.cpu_thread;
   return sum;
 }
 
@@ -103,6 +108,7 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
   const NominalRates nominal = job.nominal_rates();
   std::vector<double> rates;
   for (Member& member : members_) {
+    member.is_gpu = drives_gpu(member, nominal);
     rates.push_back(member.is_gpu ? nominal.gpu : nominal.cpu_thread);
     member.load = {};
   }
@@ -110,7 +116,7 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
   // one's.
   const TaskId first_id = next_id_;
   Scheduler scheduler(job, rates, pacing_, first_id);
-  broadcast(Setup{job.workload(), job.engine_setup()});
+  broadcast(Setup{job.workload(), job.engine_setup(), nominal.gpu_threads});
 
   Bytes bulletin = job.bulletin();
   const Stopwatch clock;

@@ -19,8 +19,9 @@ class Farm {
   struct Member {
     int rank = 0;
     int worker = 0;  ///< Within its rank.
+    /// These two are of the last run().
     bool is_gpu = false;
-    Scheduler::Load load;  ///< In the last run().
+    Scheduler::Load load;
   };
 
   Farm(Transport& transport, Host host, Pacing pacing = {});
@@ -64,6 +65,7 @@ class Farm {
   void broadcast(const Order& order);
   void attend(double seconds, const std::function<void(int rank, Notice&)>& on_work);
   void enrol(int rank, Ready ready);
+  bool drives_gpu(const Member& member, const NominalRates& rates) const;
   [[noreturn]] void raise(int rank, const Failure& failure);
 
   Transport& transport_;

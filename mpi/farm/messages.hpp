@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <variant>
 
@@ -25,10 +26,11 @@ struct Muster {
 struct Setup {
   std::string workload;
   Bytes payload;
+  int gpu_threads = 1;  ///< As in NominalRates.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(workload, payload);
+    archive(workload, payload, gpu_threads);
   }
 };
 
@@ -75,11 +77,13 @@ struct Dismissal {
 
 using Order = std::variant<Muster, Setup, Lease, Recall, Bulletin, Dismissal>;
 
-/// A rank's workers. Where it has a GPU, worker 0 drives it.
+/// A rank's workers. Where it has a GPU, the first of them drive it.
 struct Ready {
   int workers = 0;
   bool has_gpu = false;
   std::string gpu;  ///< Its name, or why there is none.
+
+  int gpu_workers(int gpu_threads) const { return has_gpu ? std::min(gpu_threads, workers) : 0; }
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -10,6 +10,13 @@
 #include "src/core/time.hpp"
 
 namespace mohs::farm {
+namespace {
+
+/// Gives this thread the lowest priority. Only a privileged process could raise it again, so it
+/// stays for the jobs that follow.
+void yield_to_gpu_drivers() { setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1); }
+
+}  // namespace
 
 class Worker::Context final : public TaskContext {
  public:
@@ -52,10 +59,9 @@ std::optional<Bytes> Shift::news_since(unsigned& edition) const {
   return bulletin_;
 }
 
-Worker::Worker(const GpuClaim& gpu, bool yields, Mailbox& mailbox)
-    : thread_([this, gpu, yields, &mailbox] {
-        if (yields) setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1);
-        mailbox.post_failure_of([&] { work(gpu, mailbox); });
+Worker::Worker(int index, const GpuClaim& gpu, Mailbox& mailbox)
+    : thread_([this, index, gpu, &mailbox] {
+        mailbox.post_failure_of([&] { work(index, gpu, mailbox); });
       }) {}
 
 Worker::~Worker() {
@@ -84,18 +90,23 @@ std::optional<Worker::Assignment> Worker::next() {
   return assignment;
 }
 
-void Worker::work(const GpuClaim& gpu, Mailbox& mailbox) {
+void Worker::work(int index, const GpuClaim& gpu, Mailbox& mailbox) {
   Turns turns(gpu.identity);
   std::shared_ptr<const Shift> shift;
   std::unique_ptr<Engine> engine;
   while (const std::optional<Assignment> assignment = next()) {
     if (assignment->shift->has_ended()) continue;
+    const int gpu_threads = assignment->shift->gpu_threads();
+    const bool drives_gpu = gpu.device && index < gpu_threads;
     if (assignment->shift != shift) {
       engine.reset();  // The old engine's memory must be free before the new one asks for its own.
       shift = assignment->shift;
-      engine = shift->make_engine(gpu.device);
+      if (gpu.device && !drives_gpu) yield_to_gpu_drivers();
+      engine = shift->make_engine(drives_gpu ? gpu.device : std::nullopt);
     }
-    const Turns::Turn turn = gpu.device ? turns.take([&] { return shift->has_ended(); }) : nullptr;
+    // Several drivers are there to overlap one's host work with another's kernels.
+    const bool takes_turns = drives_gpu && gpu_threads == 1;
+    const Turns::Turn turn = takes_turns ? turns.take([&] { return shift->has_ended(); }) : nullptr;
     const Lease& lease = assignment->lease;
     Context context(*this, *assignment, mailbox);
     TaskResult result = engine->run(lease.payload, context);

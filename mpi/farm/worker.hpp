@@ -16,8 +16,10 @@ namespace mohs::farm {
 /// What a rank's workers share while they are on one job.
 class Shift {
  public:
-  explicit Shift(EngineFactory factory) : factory_(std::move(factory)) {}
+  Shift(EngineFactory factory, int gpu_threads)
+      : factory_(std::move(factory)), gpu_threads_(gpu_threads) {}
 
+  int gpu_threads() const { return gpu_threads_; }
   std::unique_ptr<Engine> make_engine(std::optional<int> gpu) const { return factory_(gpu); }
 
   void end() { ended_ = true; }
@@ -29,6 +31,7 @@ class Shift {
 
  private:
   EngineFactory factory_;
+  int gpu_threads_;
   std::atomic<bool> ended_ = false;
   std::atomic<unsigned> edition_ = 0;
   mutable std::mutex mutex_;
@@ -39,8 +42,8 @@ class Shift {
 /// which it posts, it runs no more.
 class Worker {
  public:
-  /// One that `yields` runs at the lowest priority, so as never to delay the driver of a GPU.
-  Worker(const GpuClaim& gpu, bool yields, Mailbox& mailbox);
+  /// It drives its rank's `gpu` in the shifts that have more GPU threads than its `index`.
+  Worker(int index, const GpuClaim& gpu, Mailbox& mailbox);
 
   /// Waits for the running task: end its shift first.
   ~Worker();
@@ -59,7 +62,7 @@ class Worker {
   };
 
   std::optional<Assignment> next();
-  void work(const GpuClaim& gpu, Mailbox& mailbox);
+  void work(int index, const GpuClaim& gpu, Mailbox& mailbox);
 
   std::mutex mutex_;
   std::condition_variable changed_;

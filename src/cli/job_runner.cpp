@@ -151,7 +151,7 @@ class JobRunner {
   void greet_farm() {
     has_greeted_ = true;
     rate_promise_.set_value(farm_.rate(nominal_rates_));
-    std::string line = describe(farm_);
+    std::string line = describe(farm_, nominal_rates_.gpu_threads);
     const auto without = std::ranges::find(farm_.crews(), false, &farm::Ready::has_gpu);
     if (options_.resources.backend == Backend::kAuto && without != farm_.crews().end()) {
       line += fmt::format(" (using the CPU, as there is no GPU: {})", without->gpu);

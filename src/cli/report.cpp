@@ -55,16 +55,21 @@ std::string format_report(const std::string& workload, const RunSummary& run,
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string describe(const farm::Farm& farm) {
+std::string describe(const farm::Farm& farm, int gpu_threads) {
   std::map<std::string, int> gpus;
+  int drivers = 0;
   int threads = 0;
   for (const farm::Ready& crew : farm.crews()) {
     if (crew.has_gpu) ++gpus[crew.gpu];
-    threads += crew.workers - (crew.has_gpu ? 1 : 0);
+    drivers += crew.gpu_workers(gpu_threads);
+    threads += crew.workers - crew.gpu_workers(gpu_threads);
   }
   const std::size_t ranks = farm.crews().size();
   std::string text = fmt::format("{} rank{}: ", ranks, ranks == 1 ? "" : "s");
   for (const auto& [name, count] : gpus) text += fmt::format("{} x {}, ", count, name);
+  if (drivers > std::ranges::count(farm.crews(), true, &farm::Ready::has_gpu)) {
+    text += fmt::format("{} driver threads, ", drivers);
+  }
   return text + fmt::format("{} CPU thread{}", threads, threads == 1 ? "" : "s");
 }
 

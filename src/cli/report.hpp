@@ -22,6 +22,6 @@ std::string format_report(const std::string& workload, const RunSummary& run,
                           const farm::Farm& farm);
 
 /// As in "4 ranks: 4 x NVIDIA H200, 60 CPU threads". Needs a farm that is ready.
-std::string describe(const farm::Farm& farm);
+std::string describe(const farm::Farm& farm, int gpu_threads = 1);
 
 }  // namespace mohs::cli

@@ -82,7 +82,10 @@ using EngineFactory = std::function<std::unique_ptr<Engine>(std::optional<int> g
 /// Weight a second, to within a factor of ten. The farm measures from there.
 struct NominalRates {
   double cpu_thread = 0;
-  double gpu = 0;
+  double gpu = 0;  ///< Of each thread that drives a GPU.
+  /// How many of a rank's threads drive its GPU, each with an engine of its own: more than one
+  /// where a single core cannot keep it busy. Such engines run at the same time, even across ranks.
+  int gpu_threads = 1;
 };
 
 }  // namespace mohs

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <csignal>
 #include <deque>
+#include <latch>
 #include <random>
 #include <thread>
 
+#include "src/core/time.hpp"
 #include "tests/farm/range_job.hpp"
 #include "tests/support/input_error.hpp"
 
@@ -170,6 +172,45 @@ TEST(Farm, StopsOnASignalToAnotherRank) {
   cluster.signal = SIGUSR1;
   cluster->run(job, [&] { return cluster->forwarded_signal() != SIGUSR1; });
   EXPECT_FALSE(job.finished());
+}
+
+TEST(Farm, LetsSeveralThreadsDriveAGpuAtOnce) {
+  for (const auto& [gpu_threads, drivers] : {std::pair{1, 1}, {3, 3}, {9, 4}}) {
+    constexpr int kWorkers = 4;
+    constexpr int kDevice = 5;
+    // No first task ends before all have begun, which engines that took turns could not achieve.
+    std::latch all_running(kWorkers);
+    std::atomic<int> gpu_engines = 0;
+    const EngineFactory engines = [&](std::optional<int> gpu) {
+      gpu_engines += gpu == kDevice ? 1 : 0;
+      return std::make_unique<WorkEngine>(
+          [&, is_first = true](test::Range range, TaskContext& context) mutable {
+            if (std::exchange(is_first, false)) all_running.arrive_and_wait();
+            return finish(range, context);
+          });
+    };
+    Post post;
+    ThreadTransport transport(post, 0, 1, 0);
+    Farm farm(transport,
+              {kWorkers + 1,
+               [&] {
+                 return GpuClaim{kDevice, "fake", "farm-test"};
+               },
+               [&](const std::string&, const Bytes&) { return EngineFactory(engines); }});
+    farm.muster({});
+    test::RangeJob job(500'000);
+    job.rates = {1e3, 1e4, gpu_threads};
+    const Stopwatch clock;
+    farm.complete(job);
+
+    EXPECT_LT(clock.seconds(), 9);  // Turns would be given up after ten.
+    EXPECT_TRUE(job.visited_each_once());
+    EXPECT_EQ(gpu_engines, drivers);
+    EXPECT_EQ(farm.rate(job.rates), 1e4 * drivers + 1e3 * (kWorkers - drivers));
+    for (const Farm::Member& member : farm.members()) {
+      EXPECT_EQ(member.is_gpu, member.worker < drivers);
+    }
+  }
 }
 
 TEST(Farm, RefusesTheCudaBackEndWithoutAGpu) {

@@ -55,7 +55,7 @@ class RangeJob final : public Job {
   void hear(const Bytes& hint) override { heard_ = hint; }
 
   std::string workload() const override { return "range"; }
-  NominalRates nominal_rates() const override { return {1e4, 1e4}; }
+  NominalRates nominal_rates() const override { return rates; }
   std::string fingerprint() const override { return {}; }
   bool prepared() const override { return true; }
   void prepare(const std::shared_future<double>& /*farm_rate*/) override {}
@@ -71,6 +71,7 @@ class RangeJob final : public Job {
     return std::ranges::all_of(visits, [](int count) { return count == 1; });
   }
 
+  NominalRates rates{1e4, 1e4};
   std::vector<int> visits;
   std::size_t most_leased = 0;
 
