@@ -34,6 +34,11 @@ mohs_tests(
   LIBRARIES mohs_farm)
 
 mohs_tests(
+  runner
+  SOURCES streamed_job_test.cpp
+  LIBRARIES mohs_cli)
+
+mohs_tests(
   lattice
   SOURCES basis_text_refusal_test.cpp
           basis_text_test.cpp

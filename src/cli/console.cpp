@@ -39,6 +39,8 @@ std::string describe(const Progress& progress, double rate) {
       line += fmt::format(", {:.2e} {}/s, {} left", rate, progress.unit,
                           format_duration(progress.left / rate));
     }
+  } else if (rate > 0) {
+    line += fmt::format(": {:.2e} {}/s", rate, progress.unit);
   }
   return progress.best.empty() ? line : line + "; " + progress.best;
 }

@@ -161,11 +161,18 @@ class JobRunner {
 
   int stop_signal() const { return std::max(mpi::stop_signal(), farm_.forwarded_signal()); }
 
+  void write_ready_output() {
+    try {
+      while (const std::optional<Bytes> piece = job_->take_output()) output_->append(*piece);
+    } catch (const InputError&) {
+      if (store_) save();
+      throw;
+    }
+  }
+
   /// The runtime's chores. False once the job should stop.
   bool supervise() {
-    while (const std::optional<Bytes> piece = output_ ? job_->take_output() : std::nullopt) {
-      output_->append(*piece);
-    }
+    if (output_ && !before_step_) write_ready_output();
     const double now = uptime_.seconds();
     if (!has_greeted_ && farm_.is_ready()) greet_farm();
     if (has_greeted_ && !before_step_ && !farm_start_) farm_start_ = now;
@@ -216,6 +223,7 @@ class JobRunner {
     sum_up();
     write_report();
     if (store_ && !keeps_checkpoint) store_->erase();
+    if (!answer.warning.empty()) console_.warn(answer.warning);
     if (!answer.absence.empty()) {
       console_.warn(answer.absence);
       return kNoSolution;

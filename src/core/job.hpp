@@ -59,13 +59,16 @@ class Job : public TaskSource {
   virtual bool streams() const { return false; }
 
   /// The next piece of a streamed answer, if it is ready. From then on it counts as written, in
-  /// save() and in finished().
+  /// save() and in finished(). It may throw InputError on reaching bad input: the job is then
+  /// saved, so it must be left as it was after the last piece.
   virtual std::optional<Bytes> take_output() { return std::nullopt; }
 
   struct Answer {
-    std::string text;
+    std::string text = {};
     /// Why there is no solution; empty if there is one.
-    std::string absence;
+    std::string absence = {};
+    /// Printed even under --quiet. It does not change the exit status.
+    std::string warning = {};
   };
 
   /// Needs finished(). Throws Fault if the answer fails its check.
