@@ -36,17 +36,23 @@ struct Attempt {
   std::optional<Record> record;
   bool exists = true;
   std::string problem;  ///< Completes the sentence "FILE ...".
+  std::string header = {};
 };
 
 Attempt damaged(std::string problem) { return {std::nullopt, true, std::move(problem)}; }
+
+std::string read_header(std::istream& file) {
+  std::string header(kHeaderBytes, '\0');
+  file.read(header.data(), kHeaderBytes);
+  return header;
+}
 
 Attempt try_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file && errno == ENOENT) return {std::nullopt, false, "is missing"};
   if (!file) return damaged("cannot be read: " + std::generic_category().message(errno));
 
-  std::string header(kHeaderBytes, '\0');
-  file.read(header.data(), kHeaderBytes);
+  const std::string header = read_header(file);
   if (!header.starts_with(kMagic)) return damaged("is damaged, or is not a mohs checkpoint");
   if (!file) return damaged("is truncated");
   int version = 0;
@@ -70,7 +76,7 @@ Attempt try_file(const std::string& path) {
   if (size > kHeaderBytes + bytes || hash_of(image) != hash) {
     return damaged("is damaged: its hash does not match");
   }
-  return {from_hdf5(image), true, {}};
+  return {from_hdf5(image), true, {}, header};
 }
 
 int open_lock(const std::string& path) {
@@ -87,7 +93,7 @@ int open_lock(const std::string& path) {
 
 std::optional<Loaded> load(const std::string& path) {
   Attempt latest = try_file(path);
-  if (latest.record) return Loaded{std::move(*latest.record), {}};
+  if (latest.record) return Loaded{std::move(*latest.record), {}, latest.header};
   Attempt previous = try_file(path + ".prev");
   if (previous.record) {
     return Loaded{std::move(*previous.record),
@@ -112,6 +118,12 @@ std::optional<Loaded> Store::load() {
   std::optional<Loaded> loaded = checkpoint::load(path_);
   latest_is_whole_ = loaded && loaded->fallback.empty();
   return loaded;
+}
+
+bool Store::still_holds(const std::string& stamp) {
+  std::ifstream file(path_, std::ios::binary);
+  latest_is_whole_ = read_header(file) == stamp;
+  return latest_is_whole_;
 }
 
 void Store::erase() {

@@ -17,6 +17,8 @@ struct Loaded {
   Record record;
   /// Set if the record is the previous one: says so, and why.
   std::string fallback;
+  /// Tells this content of the file from any other. Empty if the record is the previous one.
+  std::string stamp = {};
 };
 
 /// The newest whole checkpoint at `path` or `path`.prev; empty if neither file exists. Throws
@@ -34,6 +36,10 @@ class Store {
 
   /// Call this before the first save().
   std::optional<Loaded> load();
+
+  /// Whether the file is still the one that was loaded with `stamp`. If so, that stands for load().
+  /// Reads only the header.
+  bool still_holds(const std::string& stamp);
 
   /// At every moment of this call, load() finds the new record or the last one.
   void save(const Record& record);

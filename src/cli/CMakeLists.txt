@@ -8,15 +8,20 @@ mohs_part(
     console.cpp
     generate_command.cpp
     info_command.cpp
+    job_checkpoint.cpp
+    job_output.cpp
     job_runner.cpp
     options.cpp
     report.cpp
     resume_command.cpp
+    run_monitor.cpp
     run_options.cpp
     saved_run.cpp
     spelt_command.cpp
     spelt_options.cpp
     status_command.cpp
+    stop_rule.cpp
+    supervised_job.cpp
     svp_command.cpp
     workloads.cpp
   PUBLIC mohs_checkpoint mohs_cuda_lattice mohs_cuda_spelt mohs_mpi

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "src/cli/console.hpp"
 #include "src/cli/job_runner.hpp"
 #include "src/cli/saved_run.hpp"
@@ -16,17 +18,18 @@ int resume_command(Session& session, const Arguments& arguments) {
        with_run_options(with_key_options({}))},
       arguments);
   const std::string& path = options.operand("CHECKPOINT");
-  auto [saved, fallback] = find_run(path);
+  FoundRun found = find_run(path);
+  SavedRun& saved = found.run;
   saved.options.checkpoint = path;
   // With a new --checkpoint the old one is only an input, and run_job will not look at it.
   const bool moves = resolved(options.text("checkpoint").value_or(path)) != resolved(path);
   const Arguments inputs{moves ? path : "", options.text("key-file").value_or("")};
   const RunOptions run = read_run_options(options, inputs, saved.options);
-  if (moves && !fallback.empty()) print_message(fallback);
+  if (moves && !found.fallback.empty()) print_message(found.fallback);
 
   session.farm.muster(run.resources);
-  return run_job(session, run, reopen_job(saved.workload, saved.job, options, run.seed),
-                 {saved.seconds, saved.output});
+  std::unique_ptr<Job> job = reopen_job(saved.workload, saved.job, options, run.seed);
+  return run_job(session, run, std::move(job), std::move(found));
 }
 
 }  // namespace mohs::cli

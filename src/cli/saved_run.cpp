@@ -73,7 +73,7 @@ SavedRun saved_run_from(const Record& record) {
 FoundRun find_run(const std::string& path) {
   const std::optional<checkpoint::Loaded> loaded = checkpoint::load(path);
   if (!loaded) throw InputError(path + ": there is no such checkpoint");
-  return {saved_run_from(loaded->record), loaded->fallback};
+  return {saved_run_from(loaded->record), loaded->fallback, loaded->stamp};
 }
 
 }  // namespace mohs::cli

@@ -33,7 +33,9 @@ SavedRun saved_run_from(const Record& record);
 /// For commands that are given a checkpoint: InputError if there is none.
 struct FoundRun {
   SavedRun run;
-  std::string fallback;  ///< As in checkpoint::Loaded.
+  /// These two are as in checkpoint::Loaded.
+  std::string fallback;
+  std::string stamp;
 };
 FoundRun find_run(const std::string& path);
 

@@ -15,7 +15,7 @@ int status_command(Session& /*session*/, const Arguments& arguments) {
                          "Shows how far a job had come at its last checkpoint. It may be running.",
                          {}},
                         arguments);
-  const auto [run, fallback] = find_run(options.operand("CHECKPOINT"));
+  const auto [run, fallback, stamp] = find_run(options.operand("CHECKPOINT"));
   if (!fallback.empty()) print_message(fallback);
 
   Progress progress = run.progress;

@@ -50,6 +50,17 @@ TEST_F(StoreTest, GivesBackWhatWasSaved) {
   EXPECT_EQ(load(path + ".prev")->record, edition(2));
 }
 
+TEST_F(StoreTest, KnowsWhetherAnEarlierLoadStillHolds) {
+  EXPECT_FALSE(Store(path).still_holds(""));
+  save_editions(1);
+  const std::string stamp = load(path)->stamp;
+  Store store(path);
+  EXPECT_TRUE(store.still_holds(stamp));
+  store.save(edition(2));
+  EXPECT_EQ(load(path + ".prev")->record, edition(1));
+  EXPECT_FALSE(store.still_holds(stamp));
+}
+
 TEST_F(StoreTest, WritesAFileThatHdf5Opens) {
   save_editions(7);
   const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
