@@ -61,8 +61,6 @@ std::string KeystreamJob::fingerprint() const {
                              request_.offset, request_.bytes, message_hash()));
 }
 
-Bytes KeystreamJob::engine_setup() const { return encode(setup()); }
-
 Record KeystreamJob::save() const {
   Record record;
   record.put("system", system_text());

@@ -33,7 +33,6 @@ class KeystreamJob final : public SystemJob {
   std::string workload() const override { return kWorkload; }
   NominalRates nominal_rates() const override;
   std::string fingerprint() const override;
-  Bytes engine_setup() const override;
   Record save() const override;
   void restore(const Record& saved) override;
   Progress progress() const override;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "src/core/job.hpp"
+#include "src/core/wire.hpp"
 #include "src/spelt/engine.hpp"
 #include "src/spelt/system_text.hpp"
 
@@ -15,6 +16,7 @@ class SystemJob : public Job {
  public:
   bool prepared() const override { return true; }
   void prepare(const std::shared_future<double>& /*farm_rate*/) override {}
+  Bytes engine_setup() const override { return encode(setup_); }
   bool streams() const override { return true; }
   Answer answer() const override { return {}; }
 

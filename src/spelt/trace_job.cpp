@@ -28,8 +28,6 @@ NominalRates TraceJob::nominal_rates() const {
   return {kRate / multiplications(), 2 * kRate / multiplications()};
 }
 
-Bytes TraceJob::engine_setup() const { return encode(setup()); }
-
 Record TraceJob::save() const {
   Record record;
   record.put("system", system_text());

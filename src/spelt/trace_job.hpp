@@ -18,7 +18,6 @@ class TraceJob final : public SystemJob {
   std::string workload() const override { return kWorkload; }
   NominalRates nominal_rates() const override;
   std::string fingerprint() const override { return fingerprint_; }
-  Bytes engine_setup() const override;
   Record save() const override;
   void restore(const Record& saved) override;
   Progress progress() const override;
