@@ -51,7 +51,7 @@ NominalRates SvpJob::nominal_rates() const {
 }
 
 void SvpJob::prepare(const std::shared_future<double>& farm_rate) {
-  const std::optional<GramSchmidt> basis = advance_plan(state_, farm_rate);
+  const std::optional<GramSchmidt> basis = advance_plan(state_, carried_, farm_rate);
   if (!basis) return;
   unit_ = state_.radius_sq;
   if (basis->rank() > 0) space_ = search_space(*basis, unit_);

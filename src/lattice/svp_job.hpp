@@ -56,6 +56,7 @@ class SvpJob final : public Job {
   /// Once the job is prepared, its `pending` and `findings` live in the members below.
   SvpState state_;
   std::uint64_t seed_;
+  std::optional<GramSchmidt> carried_;  ///< Between the steps of advance_plan.
   mpz_class unit_;
   SearchSpace space_;
   std::optional<Tally> tally_;

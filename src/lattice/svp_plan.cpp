@@ -74,8 +74,8 @@ bool is_worth_reducing(const GramSchmidt& basis, const SvpState& state,
 }
 
 /// One BKZ step, which is kept only if it makes the tree smaller: from tour to tour the size
-/// wavers by as much as it falls. False if fplll fails.
-bool reduce_further(const GramSchmidt& basis, SvpState& state) {
+/// wavers by as much as it falls. `basis` follows the state. False if fplll fails.
+bool reduce_further(GramSchmidt& basis, SvpState& state) {
   const Stopwatch step;
   const int block = std::min(std::max(kFirstBlock, state.block_size + kBlockStep), basis.rank());
   const std::optional<Basis> reduced = bkz_reduced(state.basis, block, kToursPerStep);
@@ -83,7 +83,10 @@ bool reduce_further(const GramSchmidt& basis, SvpState& state) {
   SvpState trial = state;
   GramSchmidt data = GramSchmidt::of(*reduced).value();
   settle(data, trial);
-  if (expected_nodes(data, trial) < expected_nodes(basis, state)) state = std::move(trial);
+  if (expected_nodes(data, trial) < expected_nodes(basis, state)) {
+    state = std::move(trial);
+    basis = std::move(data);
+  }
   state.block_size = block;
   state.step_seconds = step.seconds();
   return true;
@@ -114,11 +117,11 @@ void begin_search(const GramSchmidt& basis, SvpState& state) {
 
 }  // namespace
 
-std::optional<GramSchmidt> advance_plan(SvpState& state,
+std::optional<GramSchmidt> advance_plan(SvpState& state, std::optional<GramSchmidt>& carried,
                                         const std::shared_future<double>& farm_rate) {
   if (state.stage == Stage::kSearching) return GramSchmidt::of_size_reduced(state.basis).value();
 
-  std::optional<GramSchmidt> basis;
+  std::optional<GramSchmidt> basis = std::exchange(carried, std::nullopt);
   if (state.stage == Stage::kRaw) {
     state.basis = without_zero_rows(std::move(state.basis));
     // Dependent rows have no tree, so they are reduced whatever the query says.
@@ -127,7 +130,7 @@ std::optional<GramSchmidt> advance_plan(SvpState& state,
     state.lattice_rank = static_cast<int>(state.basis.size());
     state.stage = Stage::kReducing;
     if (!basis) return std::nullopt;
-  } else {
+  } else if (!basis) {
     basis = independent(state.basis);
     if (!basis) throw Fault("the reduced basis has dependent rows");
   }
@@ -135,6 +138,7 @@ std::optional<GramSchmidt> advance_plan(SvpState& state,
   settle(*basis, state);
   if (state.query.reduce && is_worth_reducing(*basis, state, farm_rate) &&
       reduce_further(*basis, state)) {
+    carried = std::move(basis);
     return std::nullopt;
   }
   begin_search(*basis, state);
