@@ -139,14 +139,11 @@ void SvpJob::hear(const Bytes& hint) {
 double SvpJob::undrawn_weight() const { return frontier_ ? frontier_->weight() : 0; }
 
 Record SvpJob::save() const {
-  if (!prepared()) return to_record(state_);
-  SvpState state = state_;
-  state.findings = tally_->findings();
-  if (frontier_) state.pending = frontier_->pieces();
-  for (const auto& [id, pieces] : leased_) {
-    state.pending.insert(state.pending.end(), pieces.begin(), pieces.end());
-  }
-  return to_record(state);
+  if (!prepared()) return to_record(state_, {state_.pending}, state_.findings);
+  std::vector<std::span<const Frontier::Piece>> pending;
+  if (frontier_) pending.emplace_back(frontier_->pieces());
+  for (const auto& [id, pieces] : leased_) pending.emplace_back(pieces);
+  return to_record(state_, pending, tally_->findings());
 }
 
 Progress SvpJob::progress() const {

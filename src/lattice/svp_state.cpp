@@ -62,7 +62,9 @@ Enum enum_from(std::int64_t value, Enum last) {
 
 }  // namespace
 
-Record to_record(const SvpState& state) {
+Record to_record(const SvpState& state,
+                 const std::vector<std::span<const Frontier::Piece>>& pending,
+                 const Findings& findings) {
   Record record;
   record.put_integer("query/goal", static_cast<std::int64_t>(state.query.goal));
   record.put("query/radius_sq", state.query.radius_sq ? state.query.radius_sq->get_str() : "");
@@ -75,21 +77,23 @@ Record to_record(const SvpState& state) {
   record.put_integer("lattice_rank", state.lattice_rank);
   record.put("passes", state.passes);
 
-  Record::Integers pending;
+  Record::Integers numbers;
   Record::Reals corrections;
-  for (const Frontier::Piece& piece : state.pending) {
-    const Subtree& subtree = piece.subtree;
-    pending.insert(pending.end(), {subtree.depth(), subtree.first, subtree.last});
-    pending.insert(pending.end(), subtree.prefix.begin(), subtree.prefix.end());
-    corrections.push_back(piece.correction);
+  for (const std::span<const Frontier::Piece> pieces : pending) {
+    for (const Frontier::Piece& piece : pieces) {
+      const Subtree& subtree = piece.subtree;
+      numbers.insert(numbers.end(), {subtree.depth(), subtree.first, subtree.last});
+      numbers.insert(numbers.end(), subtree.prefix.begin(), subtree.prefix.end());
+      corrections.push_back(piece.correction);
+    }
   }
-  record.put("pending", std::move(pending));
+  record.put("pending", std::move(numbers));
   record.put("corrections", std::move(corrections));
 
   record.put("radius_sq", state.radius_sq.get_str());
-  record.put("best", state.findings.best);
-  record.put_integer("count", static_cast<std::int64_t>(state.findings.count));
-  record.put("listed", state.findings.listed);
+  record.put("best", findings.best);
+  record.put_integer("count", static_cast<std::int64_t>(findings.count));
+  record.put("listed", findings.listed);
   record.put_real("nodes", state.nodes);
   record.put_real("audited_nodes", state.audited_nodes);
   return record;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "src/core/record.hpp"
@@ -37,8 +38,11 @@ struct SvpState {
   double audited_nodes = 0;
 };
 
-/// docs/checkpoints.md lists the entries.
-Record to_record(const SvpState& state);
+/// docs/checkpoints.md lists the entries. `pending` and `findings` stand for the state's own, so
+/// that a running search need not copy its lists into one.
+Record to_record(const SvpState& state,
+                 const std::vector<std::span<const Frontier::Piece>>& pending,
+                 const Findings& findings);
 
 /// Throws InputError if the record is not whole.
 SvpState svp_state_from(const Record& record);
