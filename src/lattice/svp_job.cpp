@@ -51,10 +51,13 @@ NominalRates SvpJob::nominal_rates() const {
 }
 
 void SvpJob::prepare(const std::shared_future<double>& farm_rate) {
-  const std::optional<GramSchmidt> basis = advance_plan(state_, carried_, farm_rate);
-  if (!basis) return;
+  const bool has_searched = state_.stage == SvpState::Stage::kSearching && state_.passes.empty();
+  if (!has_searched) {
+    const std::optional<GramSchmidt> basis = advance_plan(state_, carried_, farm_rate);
+    if (!basis) return;
+    if (basis->rank() > 0) space_ = search_space(*basis, state_.radius_sq);
+  }
   unit_ = state_.radius_sq;
-  if (basis->rank() > 0) space_ = search_space(*basis, unit_);
   tally_.emplace(state_.basis, state_.query, state_.radius_sq)
       .add(std::exchange(state_.findings, {}));
   if (!finished()) open_pass(std::exchange(state_.pending, {}));
@@ -170,11 +173,17 @@ Counts SvpJob::counts() const {
   return {{"nodes", state_.nodes}, {"audited_nodes", state_.audited_nodes}};
 }
 
+/// A job that was reopened after its search has no space, and builds one only to answer this.
+Precision SvpJob::precision() const {
+  if (space_.rank() > 0 || state_.basis.empty()) return space_.precision;
+  return search_space(GramSchmidt::of_size_reduced(state_.basis).value(), unit_).precision;
+}
+
 Facts SvpJob::facts() const {
   Facts facts{{"block_size", std::int64_t{state_.block_size}}};
   if (!prepared()) return facts;
   facts["rank"] = std::int64_t{state_.lattice_rank};
-  facts["precision"] = std::string(name_of(space_.precision));
+  facts["precision"] = std::string(name_of(precision()));
   if (!tally_->findings().best.empty()) facts["norm_sq"] = tally_->best_norm_sq().get_str();
   if (finished()) facts["vectors"] = static_cast<std::int64_t>(tally_->findings().count);
   return facts;
@@ -197,10 +206,10 @@ std::vector<Vector> SvpJob::vectors() const {
   Combiner combiner(state_.basis);
   std::vector<std::pair<mpz_class, Vector>> checked;
   for (std::span paths(tally_->findings().listed); !paths.empty();) {
-    mpz_class norm_sq = combiner.combine(paths.first(space_.rank()));
+    mpz_class norm_sq = combiner.combine(paths.first(state_.basis.size()));
     if (norm_sq == 0 || norm_sq > state_.radius_sq) throw Fault("a listed vector fails its check");
     checked.emplace_back(std::move(norm_sq), combiner.vector());
-    paths = paths.subspan(space_.rank());
+    paths = paths.subspan(state_.basis.size());
   }
   std::ranges::sort(checked, [](const auto& a, const auto& b) {
     return a.first != b.first ? a.first < b.first : a.second > b.second;

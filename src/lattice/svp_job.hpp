@@ -52,6 +52,7 @@ class SvpJob final : public Job {
   void open_pass(const std::vector<Frontier::Piece>& pieces);
   void close_finished_passes();
   void follow_radius();
+  Precision precision() const;
 
   /// Once the job is prepared, its `pending` and `findings` live in the members below.
   SvpState state_;
