@@ -20,6 +20,7 @@ include(cmake/Part.cmake)
 
 add_subdirectory(src/core)
 add_subdirectory(src/checkpoint)
+add_subdirectory(src/cofactor)
 add_subdirectory(src/lattice)
 add_subdirectory(src/spelt)
 add_subdirectory(cuda)

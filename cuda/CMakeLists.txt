@@ -5,13 +5,16 @@ if(MOHS_HAS_CUDA)
     SOURCES runtime/gpus.cpp runtime/jit.cpp
     PUBLIC mohs_core CUDA::cudart_static
     PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
+  set(cofactor_sources cofactor/attempt_kernel.cu cofactor/gpu_processor.cpp cofactor/piece_kernels.cu)
   set(lattice_sources lattice/cuda_device.cpp lattice/lane_kernel.cu)
   set(spelt_sources spelt/gpu_evaluator.cpp spelt/kernels.cu spelt/stepper.cpp)
 else()
   mohs_part(cuda_runtime SOURCES runtime/absent.cpp PUBLIC mohs_core)
+  set(cofactor_sources cofactor/absent.cpp)
   set(lattice_sources lattice/absent.cpp)
   set(spelt_sources spelt/absent.cpp)
 endif()
 
+mohs_part(cuda_cofactor SOURCES ${cofactor_sources} PUBLIC mohs_cuda_runtime mohs_cofactor)
 mohs_part(cuda_lattice SOURCES ${lattice_sources} PUBLIC mohs_cuda_runtime mohs_lattice)
 mohs_part(cuda_spelt SOURCES ${spelt_sources} PUBLIC mohs_cuda_runtime mohs_spelt)

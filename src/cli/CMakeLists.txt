@@ -1,12 +1,17 @@
 mohs_part(
   cli
   SOURCES
+    bench_cofactor.cpp
     bench_command.cpp
     bench_spelt.cpp
     bench_svp.cpp
+    cofactor_command.cpp
+    cofactor_options.cpp
     config_file.cpp
     console.cpp
+    generate_cofactor.cpp
     generate_command.cpp
+    generate_lattice.cpp
     info_command.cpp
     job_checkpoint.cpp
     job_output.cpp
@@ -24,7 +29,7 @@ mohs_part(
     supervised_job.cpp
     svp_command.cpp
     workloads.cpp
-  PUBLIC mohs_checkpoint mohs_cuda_lattice mohs_cuda_spelt mohs_mpi
+  PUBLIC mohs_checkpoint mohs_cuda_cofactor mohs_cuda_lattice mohs_cuda_spelt mohs_mpi
   PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(mohs_cli PUBLIC MOHS_VERSION="${PROJECT_VERSION}")
 

@@ -92,6 +92,12 @@ const std::string& Options::operand(std::string_view name) const {
       fmt::format("expected one {}, but got {}; usage: mohs {}", name, operands_.size(), usage_));
 }
 
+void Options::refuse_operands() const {
+  if (operands_.empty()) return;
+  throw InputError(
+      fmt::format("{} is no option; usage: mohs {}", quote_excerpt(operands_[0]), usage_));
+}
+
 std::optional<std::string> Options::text(const std::string& name) const {
   const auto setting = settings_.find(name);
   if (setting == settings_.end()) return std::nullopt;

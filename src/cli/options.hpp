@@ -39,6 +39,7 @@ class Options {
   const Arguments& operands() const { return operands_; }
   /// The only operand, which the usage calls `name`.
   const std::string& operand(std::string_view name) const;
+  void refuse_operands() const;
 
   bool has(const std::string& name) const { return settings_.contains(name); }
   std::optional<std::string> text(const std::string& name) const;

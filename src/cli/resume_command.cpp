@@ -15,7 +15,8 @@ int resume_command(Session& session, const Arguments& arguments) {
        "Goes on with a saved job, on any number of ranks and either back end. A basis need not\n"
        "be given again, but a key must. --output, --report, --seed and --checkpoint-every stay\n"
        "as they were unless given.",
-       with_run_options(with_key_options({}))},
+       with_run_options(
+           with_key_options({{"skip-bad", "", "cofactor: skip bad lines from now on"}}))},
       arguments);
   const std::string& path = options.operand("CHECKPOINT");
   FoundRun found = find_run(path);

@@ -22,9 +22,8 @@ class FileRoles {
     std::error_code failure;
     if (path.empty() || path == "-" || fs::is_other(fs::status(path, failure))) return;
     for (const auto& [other, other_role] : roles_) {
-      const bool is_same =
-          resolved(other) == resolved(path) || fs::equivalent(other, path, failure);
-      if (is_same && other_role != role) {
+      if (other_role != role &&
+          (resolved(other) == resolved(path) || fs::equivalent(other, path, failure))) {
         throw InputError(fmt::format("{} cannot be both {} and {}", path, other_role, role));
       }
     }
@@ -39,9 +38,10 @@ class FileRoles {
 
 std::vector<OptionSpec> with_resource_options(std::vector<OptionSpec> own) {
   own.push_back({"backend", "NAME", "auto (the default), cpu or cuda"});
-  own.push_back({"threads", "N",
-                 "CPU threads for each rank, one of which drives its GPU; by default, the rank's "
-                 "share of the cores"});
+  own.push_back(
+      {"threads", "N",
+       "CPU threads for each rank, those that drive its GPU included; by default, the rank's "
+       "share of the cores"});
   return own;
 }
 

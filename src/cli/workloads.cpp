@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "cuda/cofactor/gpu_processor.hpp"
 #include "cuda/lattice/cuda_device.hpp"
 #include "cuda/spelt/gpu_evaluator.hpp"
 #include "mohs/core/errors.hpp"
 #include "src/cli/spelt_options.hpp"
+#include "src/cofactor/cofactor_job.hpp"
+#include "src/cofactor/engine.hpp"
 #include "src/lattice/svp_engine.hpp"
 #include "src/lattice/svp_job.hpp"
 #include "src/spelt/keystream_job.hpp"
@@ -31,6 +34,15 @@ std::unique_ptr<Job> reopen_keystream(const Record& saved, const Options& option
   return std::make_unique<spelt::KeystreamJob>(saved, read_key(options), seed);
 }
 
+std::unique_ptr<Job> reopen_cofactor(const Record& saved, const Options& options,
+                                     std::uint64_t /*seed*/) {
+  return std::make_unique<cofactor::CofactorJob>(saved, options.has("skip-bad"));
+}
+
+EngineFactory cofactor_engines(const Bytes& setup) {
+  return cofactor::cofactor_engines(setup, cofactor::make_gpu_processor);
+}
+
 EngineFactory svp_engines(const Bytes& setup) {
   return lattice::svp_engines(setup, lattice::make_cuda_device);
 }
@@ -44,6 +56,7 @@ EngineFactory spelt_engines(const Bytes& setup) {
 
 constexpr std::array kWorkloads{
     Workload{lattice::SvpJob::kWorkload, reopen<lattice::SvpJob>, svp_engines},
+    Workload{cofactor::CofactorJob::kWorkload, reopen_cofactor, cofactor_engines},
     Workload{spelt::KeystreamJob::kWorkload, reopen_keystream, spelt_engines},
     Workload{spelt::TraceJob::kWorkload, reopen<spelt::TraceJob>, spelt_engines},
 };

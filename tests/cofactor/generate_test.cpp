@@ -1,4 +1,4 @@
-#include "src/cofactor/generate.hpp"
+#include "src/cofactor/generate/generate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "src/cofactor/generate_roots.hpp"
+#include "src/cofactor/generate/roots.hpp"
 #include "src/cofactor/polynomial_text.hpp"
 #include "src/core/hash.hpp"
 #include "tests/support/input_error.hpp"

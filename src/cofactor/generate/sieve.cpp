@@ -1,11 +1,11 @@
-#include "src/cofactor/generate_sieve.hpp"
+#include "src/cofactor/generate/sieve.hpp"
 
 #include <primesieve.hpp>
 
 #include <algorithm>
 #include <bit>
 
-#include "src/cofactor/generate_roots.hpp"
+#include "src/cofactor/generate/roots.hpp"
 
 namespace mohs::cofactor {
 namespace {

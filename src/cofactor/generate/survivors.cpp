@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "mohs/core/errors.hpp"
-#include "src/cofactor/generate.hpp"
-#include "src/cofactor/generate_lattice.hpp"
-#include "src/cofactor/generate_roots.hpp"
-#include "src/cofactor/generate_sieve.hpp"
+#include "src/cofactor/generate/generate.hpp"
+#include "src/cofactor/generate/lattice.hpp"
+#include "src/cofactor/generate/roots.hpp"
+#include "src/cofactor/generate/sieve.hpp"
 
 namespace mohs::cofactor {
 namespace {

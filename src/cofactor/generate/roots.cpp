@@ -1,4 +1,4 @@
-#include "src/cofactor/generate_roots.hpp"
+#include "src/cofactor/generate/roots.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "src/cofactor/generate_lattice.hpp"
+#include "src/cofactor/generate/lattice.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "mohs/core/errors.hpp"
-#include "src/cofactor/generate.hpp"
+#include "src/cofactor/generate/generate.hpp"
 
 namespace mohs::cofactor {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/cofactor/generate_lattice.hpp"
+#include "src/cofactor/generate/lattice.hpp"
 #include "src/cofactor/polynomial.hpp"
 
 // A real siever keeps only sums of logarithms, and searches again for the primes of its rare

@@ -1,0 +1,159 @@
+#include "src/cofactor/cofactor_job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "mohs/core/errors.hpp"
+#include "src/cofactor/job_record.hpp"
+#include "src/cofactor/pipeline/processor.hpp"
+#include "src/cofactor/polynomial_text.hpp"
+#include "src/core/hash.hpp"
+
+namespace mohs::cofactor {
+namespace {
+
+/// About 2^18 lines with cofactors, which is a GPU's batch.
+constexpr double kLargestTask = 15 << 20;
+/// No task is drawn while the results that wait for an earlier one are this large.
+constexpr std::size_t kMostWaitingBytes = std::size_t{256} << 20;
+
+NominalRates rates_for(const Goal& goal) {
+  constexpr double kBytesOfLine = 50;
+  constexpr double kCpuWordProducts = 3e9;
+  constexpr double kGpuWordProducts = 3e12;
+  // Far from the bounds that are tuned for, other work than the attempts sets the rate.
+  constexpr double kLeastWordProducts = 1e5;
+  const double per_byte = std::max(Plan(goal).word_products, kLeastWordProducts) / kBytesOfLine;
+  return {kCpuWordProducts / per_byte, kGpuWordProducts / kGpuThreads / per_byte, kGpuThreads};
+}
+
+const Goal& validated(const Goal& goal) {
+  validate(goal);
+  return goal;
+}
+
+}  // namespace
+
+CofactorJob::CofactorJob(Setup setup, Source source)
+    : setup_(std::move(setup)),
+      source_(std::move(source)),
+      signature_(source_.signature()),
+      text_bytes_(source_.text_bytes()),
+      nominal_rates_(rates_for(validated(setup_.goal))) {}
+
+CofactorJob::CofactorJob(const Record& saved, bool skips_bad)
+    : CofactorJob(setup_in(saved), source_in(saved)) {
+  if (signature_ != saved.text("signature")) {
+    throw InputError("the survivors have changed since the checkpoint was written");
+  }
+  setup_.skips_bad = setup_.skips_bad || skips_bad;
+  restore(saved);
+}
+
+std::string CofactorJob::fingerprint() const {
+  const Goal& goal = setup_.goal;
+  std::string text = fmt::format("cofactor {} {} {} {}", format_polynomials(setup_.polynomials),
+                                 goal.yield, goal.seed, signature_);
+  for (const SideBounds& side : goal.bounds) {
+    text += fmt::format(" {} {} {}", side.lim, side.lpb, side.mfb);
+  }
+  return hash_of(text);
+}
+
+Record CofactorJob::save() const {
+  Record record;
+  put(record, setup_);
+  put(record, source_.with_absolute_paths());
+  put(record, tally_);
+  record.put("signature", signature_);
+  record.put_integer("file", static_cast<std::int64_t>(file_));
+  record.put_integer("lines", static_cast<std::int64_t>(lines_));
+  record.put_real("bytes", written_bytes_);
+  record.put("first_skipped", first_skipped_);
+  return record;
+}
+
+void CofactorJob::restore(const Record& saved) {
+  tally_ = tally_in(saved);
+  file_ = saved.integer("file");
+  lines_ = saved.integer("lines");
+  drawn_bytes_ = written_bytes_ = saved.real("bytes");
+  first_skipped_ = saved.text("first_skipped");
+}
+
+Progress CofactorJob::progress() const {
+  const auto done = static_cast<double>(tally_.survivors);
+  const bool can_guess = written_bytes_ > 0 && text_bytes_ > written_bytes_ && !finished();
+  return {"factoring", done, can_guess ? done * (text_bytes_ / written_bytes_ - 1) : 0, "survivors",
+          fmt::format("{} relation{}", tally_.relations, tally_.relations == 1 ? "" : "s")};
+}
+
+Counts CofactorJob::counts() const { return counts_of(tally_); }
+
+Facts CofactorJob::facts() const { return {{"first_skipped", first_skipped_}}; }
+
+Job::Answer CofactorJob::answer() const {
+  if (tally_.bad_lines == 0) return {};
+  return {.warning = fmt::format("skipped {} bad line{}; the first was {}", tally_.bad_lines,
+                                 tally_.bad_lines == 1 ? "" : "s", first_skipped_)};
+}
+
+Feed& CofactorJob::feed() {
+  if (!feed_) feed_ = std::make_unique<Feed>(source_, file_, lines_);
+  return *feed_;
+}
+
+bool CofactorJob::finished() const {
+  if (!drawn_.empty() || !error_.empty()) return false;
+  return feed_ ? feed_->has_ended() : source_.follow.empty() && file_ == source_.paths.size();
+}
+
+double CofactorJob::undrawn_weight() const {
+  return text_bytes_ > drawn_bytes_ ? text_bytes_ - drawn_bytes_ : HUGE_VAL;
+}
+
+std::optional<Task> CofactorJob::draw(TaskId id, double weight) {
+  if (waiting_bytes_ > kMostWaitingBytes || !error_.empty()) return std::nullopt;
+  std::optional<Excerpt> excerpt =
+      feed().take(static_cast<std::size_t>(std::clamp(weight, 1.0, kLargestTask)));
+  if (!excerpt) return std::nullopt;
+  const std::size_t bytes = excerpt->text.size();
+  drawn_[id] = {bytes, excerpt->ends_file, std::nullopt};
+  drawn_bytes_ += static_cast<double>(bytes);
+  return Task{with_label(std::move(excerpt->text),
+                         TaskLabel{excerpt->name, excerpt->start, excerpt->defect}),
+              static_cast<double>(bytes)};
+}
+
+void CofactorJob::commit(TaskId id, Bytes&& result) {
+  waiting_bytes_ += result.size();
+  drawn_.at(id).result = std::move(result);
+}
+
+std::optional<Bytes> CofactorJob::take_output() {
+  if (!error_.empty()) throw InputError(error_ + " (--skip-bad goes past such lines)");
+  if (drawn_.empty() && !finished()) feed().check();
+  if (drawn_.empty() || !drawn_.begin()->second.result) return std::nullopt;
+  Drawn next = std::move(drawn_.extract(drawn_.begin()).mapped());
+  Bytes& relations = *next.result;
+  waiting_bytes_ -= relations.size();
+
+  auto label = label_of<ResultLabel>(relations);
+  if (!setup_.skips_bad) {
+    error_ = std::exchange(label.first_error, {});
+    label.tally.bad_lines = 0;
+  }
+  const bool ends_file = next.ends_file && error_.empty();
+  file_ = label.end.file + (ends_file ? 1 : 0);
+  lines_ = ends_file ? 0 : label.end.lines;
+  written_bytes_ += static_cast<double>(next.bytes);
+  tally_ += label.tally;
+  if (first_skipped_.empty()) first_skipped_ = label.first_error;
+  relations.resize(text_of(relations).size());
+  return std::move(relations);
+}
+
+}  // namespace mohs::cofactor

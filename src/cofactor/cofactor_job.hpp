@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "src/cofactor/messages.hpp"
+#include "src/cofactor/survivors/feed.hpp"
+#include "src/core/job.hpp"
+
+namespace mohs::cofactor {
+
+/// Survivors in, relations out, in the same order. Tasks are excerpts of the input, weighed in
+/// bytes, and their results wait on rank 0 until those before them have been written. The state is
+/// then no more than the place in the input that the output has reached.
+class CofactorJob final : public Job {
+ public:
+  static constexpr const char* kWorkload = "cofactor";
+
+  /// Throws InputError if the goal is past a limit or a file cannot be read.
+  CofactorJob(Setup setup, Source source);
+
+  /// Goes on from save()'s record. Throws InputError if the input has changed.
+  CofactorJob(const Record& saved, bool skips_bad);
+
+  std::string workload() const override { return kWorkload; }
+  NominalRates nominal_rates() const override { return nominal_rates_; }
+  std::string fingerprint() const override;
+  bool prepared() const override { return true; }
+  void prepare(const std::shared_future<double>& /*farm_rate*/) override {}
+  Bytes engine_setup() const override { return encode(setup_); }
+  Record save() const override;
+  void restore(const Record& saved) override;
+  Progress progress() const override;
+  Counts counts() const override;
+  Facts facts() const override;
+  bool streams() const override { return true; }
+  std::optional<Bytes> take_output() override;
+  Answer answer() const override;
+
+  std::optional<Task> draw(TaskId id, double weight) override;
+  void commit(TaskId id, Bytes&& result) override;
+  double undrawn_weight() const override;
+  bool finished() const override;
+
+ private:
+  struct Drawn {
+    std::size_t bytes;
+    bool ends_file;
+    std::optional<Bytes> result;
+  };
+
+  /// It starts on first use, which is after restore().
+  Feed& feed();
+
+  Setup setup_;
+  Source source_;
+  std::string signature_;
+  double text_bytes_;
+  NominalRates nominal_rates_;
+
+  // As far as the output has been written.
+  std::uint64_t file_ = 0;
+  std::uint64_t lines_ = 0;
+  double written_bytes_ = 0;  ///< Of the input.
+  Tally tally_;
+  std::string first_skipped_;
+  std::string error_;  ///< The output has reached this bad line.
+
+  std::unique_ptr<Feed> feed_;
+  std::map<TaskId, Drawn> drawn_;  ///< Task numbers rise, so this is the order of the input.
+  double drawn_bytes_ = 0;
+  std::size_t waiting_bytes_ = 0;  ///< Of the results in drawn_.
+};
+
+}  // namespace mohs::cofactor

@@ -1,0 +1,138 @@
+#include "src/cofactor/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "src/cofactor/messages.hpp"
+#include "src/cofactor/pipeline/audit.hpp"
+#include "src/cofactor/pipeline/tables.hpp"
+#include "src/cofactor/relation_writer.hpp"
+#include "src/cofactor/survivors/batcher.hpp"
+#include "src/core/time.hpp"
+
+namespace mohs::cofactor {
+namespace {
+
+/// What the engines of a rank have in common. Every rank derives the same plan from the goal.
+struct Shared {
+  explicit Shared(const Bytes& encoded)
+      : setup(decode<Setup>(encoded)),
+        plan(setup.goal),
+        tables(make_tables(plan, &setup.polynomials)) {}
+
+  Setup setup;
+  Plan plan;
+  Tables tables;
+};
+
+class CofactorEngine final : public Engine {
+ public:
+  CofactorEngine(std::shared_ptr<const Shared> shared, std::unique_ptr<Processor> gpu)
+      : shared_(std::move(shared)),
+        audit_(gpu ? std::make_unique<Audit>(shared_->plan, shared_->tables) : nullptr),
+        pipeline_(shared_->plan, shared_->tables, gpu ? std::move(gpu) : make_cpu_processor()),
+        batcher_(shared_->plan.bounds),
+        writer_(shared_->setup.polynomials, shared_->plan) {}
+
+  TaskResult run(const Bytes& task, TaskContext& context) override {
+    const auto label = label_of<TaskLabel>(task);
+    name_ = label.name;
+    result_ = {{}, label.start, {}};
+    relations_.clear();
+    is_wanted_ = [&] { return context.overrun() != HUGE_VAL; };
+    for (std::string_view text = text_of(task); !text.empty() && !has_failed() && is_wanted_();) {
+      do_batch(text);
+    }
+    if (!label.defect.empty() && !has_failed()) reject({result_.end.lines + 1, label.defect});
+    return {with_label(std::move(relations_), result_)};
+  }
+
+ private:
+  bool has_failed() const { return !result_.first_error.empty() && !shared_->setup.skips_bad; }
+
+  void reject(const BadLine& bad) {
+    if (result_.tally.bad_lines++ > 0) return;
+    result_.first_error = fmt::format("{}:{}: {}", name_, bad.line, bad.cause);
+    if (has_failed()) result_.end.lines = bad.line - 1;
+  }
+
+  void do_batch(std::string_view& text) {
+    Tally& tally = result_.tally;
+    const Stopwatch clock;
+    const std::uint64_t first_line = result_.end.lines;
+    batcher_.read(text, result_.end, pipeline_.batch_size());
+    const double parsed_at = clock.seconds();
+    tally.stages[kParsing].numbers += result_.end.lines - first_line;
+    tally.stages[kParsing].seconds += parsed_at;
+
+    const Outcome* outcome = pipeline_.run(batcher_.batch(), tally, is_wanted_);
+    if (outcome == nullptr) return;
+    const double factored_at = clock.seconds();
+    const double earlier_host_seconds = tally.stages[kHost].seconds;
+    if (audit_) audit_->check(batcher_.batch(), *outcome, factored_at - parsed_at, is_wanted_);
+    write_relations(*outcome);
+    tally.stages[kChecking].seconds +=
+        clock.seconds() - factored_at - (tally.stages[kHost].seconds - earlier_host_seconds);
+  }
+
+  /// In the order of the lines, so that all before the first bad one is kept and nothing after it.
+  void write_relations(const Outcome& outcome) {
+    auto bad = batcher_.bad_lines().begin();
+    const auto reject_before = [&](std::uint64_t line) {
+      for (; bad != batcher_.bad_lines().end() && bad->line < line && !has_failed(); ++bad) {
+        reject(*bad);
+      }
+    };
+    for (std::size_t index = 0; index < outcome.fates.size(); ++index) {
+      reject_before(batcher_.line_of(index));
+      if (has_failed()) return;
+      if (outcome.fates[index] == Fate::kAlive) {
+        writer_.write(batcher_.batch(), index, outcome.finds_of(index), relations_, result_.tally);
+        ++result_.tally.stages[kChecking].numbers;
+      } else if (outcome.fates[index] == Fate::kForHost && !take_over(index)) {
+        continue;
+      }
+      ++result_.tally.survivors;
+    }
+    reject_before(UINT64_MAX);
+  }
+
+  /// False if the line is bad.
+  bool take_over(std::size_t index) {
+    if (!is_wanted_()) return true;
+    const Stopwatch clock;
+    std::string cause =
+        writer_.factor_and_write(batcher_.batch(), index, relations_, result_.tally);
+    ++result_.tally.stages[kHost].numbers;
+    result_.tally.stages[kHost].seconds += clock.seconds();
+    if (cause.empty()) return true;
+    reject({batcher_.line_of(index), std::move(cause)});
+    return false;
+  }
+
+  std::shared_ptr<const Shared> shared_;
+  std::unique_ptr<Audit> audit_;
+  Pipeline pipeline_;
+  Batcher batcher_;
+  RelationWriter writer_;
+
+  // Of the task in hand.
+  std::string name_;
+  Pipeline::IsWanted is_wanted_;
+  std::string relations_;
+  ResultLabel result_;
+};
+
+}  // namespace
+
+EngineFactory cofactor_engines(const Bytes& setup, GpuOpener open_gpu) {
+  return [shared = std::make_shared<const Shared>(setup),
+          open_gpu = std::move(open_gpu)](std::optional<int> gpu) {
+    return std::make_unique<CofactorEngine>(shared, gpu ? open_gpu(*gpu) : nullptr);
+  };
+}
+
+}  // namespace mohs::cofactor

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cereal/types/array.hpp>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "src/cofactor/plan/plan.hpp"
+#include "src/cofactor/polynomial.hpp"
+#include "src/cofactor/survivors/excerpt.hpp"
+#include "src/cofactor/tally.hpp"
+#include "src/core/wire.hpp"
+
+namespace mohs::cofactor {
+
+struct Setup {
+  PolynomialPair polynomials;
+  Goal goal;
+  bool skips_bad = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(polynomials.n, polynomials.sides, goal.yield, goal.seed, skips_bad);
+    for (SideBounds& side : goal.bounds) archive(side.lim, side.lpb, side.mfb);
+  }
+};
+
+/// What a task says beside its lines.
+struct TaskLabel {
+  std::string name;
+  Place start;
+  std::string defect;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, start, defect);
+  }
+};
+
+/// What a result says beside its relations. Unless bad lines are skipped, both are of the lines
+/// before the first bad one.
+struct ResultLabel {
+  Tally tally;
+  Place end;
+  std::string first_error;  ///< With file and line; empty if there is none.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(tally, end, first_error);
+  }
+};
+
+// The label follows the text, so that megabytes need not be copied to attach or remove it.
+
+template <class Label>
+Bytes with_label(std::string text, const Label& label) {
+  const std::uint64_t length = text.size();
+  text += encode(label);
+  text.append(reinterpret_cast<const char*>(&length), sizeof length);
+  return text;
+}
+
+inline std::string_view text_of(const Bytes& message) {
+  std::uint64_t length = 0;
+  std::memcpy(&length, message.data() + message.size() - sizeof length, sizeof length);
+  return {message.data(), length};
+}
+
+template <class Label>
+Label label_of(const Bytes& message) {
+  return decode<Label>(message.substr(text_of(message).size()));
+}
+
+}  // namespace mohs::cofactor

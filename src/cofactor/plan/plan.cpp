@@ -1,0 +1,105 @@
+#include "src/cofactor/plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "mohs/core/errors.hpp"
+#include "src/cofactor/plan/ladder.hpp"
+
+namespace mohs::cofactor {
+namespace {
+
+/// What a yield of 1 stands for. It is far below the one in a million that is promised, because a
+/// repeated prime gives an attempt fewer chances than the model counts.
+constexpr double kLeastLoss = 1e-9;
+
+int floor_bits(std::uint64_t value) { return static_cast<int>(std::bit_width(value | 1)) - 1; }
+
+/// Time grows with the logarithm of a side's loss, so the loss is best shared in proportion to the
+/// sides' costs.
+double cost_weight(const SideBounds& side) {
+  if (side.mfb <= side.lpb) return 0.05;
+  return side.mfb <= 2 * side.lpb ? 1 : 4;
+}
+
+Ladder cofactor_ladder(const SideBounds& side, double loss, bool is_exhaustive) {
+  const int most_bits = std::min(side.mfb, kMostBits);
+  const int least_bits = std::min(std::max(floor_bits(side.lim), kCofactorTrialBits), side.lpb);
+  Ladder ladder = sifting_ladder({least_bits, side.lpb, most_bits}, loss);
+  if (!is_exhaustive) return ladder;
+
+  // Sizes that no product of primes above lim has get no attempts. To find all relations even if
+  // the siever's lim was lower, they get as many as any other size.
+  if (ladder.levels.empty()) ladder = sifting_ladder({least_bits / 2, side.lpb, most_bits}, loss);
+  std::ranges::replace(ladder.limits.by_bits, 0, ladder.levels.size());
+  return ladder;
+}
+
+std::array<Ladder, kPhases> ladders_for(const Goal& goal) {
+  const double loss = std::max(1 - goal.yield, kLeastLoss);
+  const auto& [side0, side1] = goal.bounds;
+  std::array<Ladder, kPhases> ladders;
+  for (int side = 0; side < kSides; ++side) {
+    const SideBounds& bounds = goal.bounds[side];
+    const double share = cost_weight(bounds) / (cost_weight(side0) + cost_weight(side1));
+    ladders[sifting_phase(side, false)] = cofactor_ladder(bounds, share * loss, goal.yield == 1);
+    ladders[sifting_phase(side, true)] =
+        sifting_ladder({std::min(kTrialBits, bounds.lpb), bounds.lpb, kMostBits}, share * loss);
+  }
+  // It also factors a composite q, whose lesser primes have up to 32 bits.
+  ladders[kFinishing] = finishing_ladder(floor_bits(std::max(side0.lim, side1.lim)),
+                                         std::max({side0.lpb, side1.lpb, 32}));
+  return ladders;
+}
+
+}  // namespace
+
+void validate(const Goal& goal) {
+  if (!(goal.yield > 0 && goal.yield <= 1))
+    throw InputError("the yield must be above 0 and at most 1");
+  for (int side = 0; side < kSides; ++side) {
+    const SideBounds& bounds = goal.bounds[side];
+    if (bounds.lpb < 1 || bounds.lpb > kMaxLpb) {
+      throw InputError(fmt::format("lpb{} must be 1 to {} bits", side, kMaxLpb));
+    }
+    if (bounds.mfb < 0 || bounds.mfb > kMaxMfb) {
+      throw InputError(fmt::format("mfb{} must be 0 to {} bits", side, kMaxMfb));
+    }
+    if (bounds.lim > std::uint64_t{1} << bounds.lpb) {
+      throw InputError(
+          fmt::format("lim{0} = {1} is above 2^lpb{0} = 2^{2}", side, bounds.lim, bounds.lpb));
+    }
+  }
+}
+
+Plan::Plan(const Goal& goal)
+    : bounds(goal.bounds), first_side(bounds[1].mfb < bounds[0].mfb ? 1 : 0) {
+  const std::array<Ladder, kPhases> ladders = ladders_for(goal);
+  // The last phase has curves of its own, as it gets what those of the others could not separate.
+  const int finishing = static_cast<int>(ladders[kFinishing].levels.size());
+  int longest = 0;
+  for (const Ladder& ladder : ladders) longest = std::max<int>(longest, ladder.levels.size());
+  const std::vector<Curve> curves = choose_curves(finishing + longest, goal.seed);
+
+  std::map<const Level*, Recipe> recipes;
+  for (int phase = 0; phase < kPhases; ++phase) {
+    phases[phase].limits = ladders[phase].limits;
+    auto curve = curves.begin() + (phase == kFinishing ? 0 : finishing);
+    for (const Level* level : ladders[phase].levels) {
+      if (!recipes.contains(level)) recipes[level] = compile(level->effort, code);
+      phases[phase].attempts.push_back({recipes[level], *curve++});
+    }
+  }
+
+  for (int side = 0; side < kSides; ++side) {
+    const int limbs = std::min(bounds[side].mfb, kMostBits) / 32 + 2;
+    for (const Level* level : ladders[sifting_phase(side, true)].levels) {
+      word_products += 1.0 * limbs * limbs * level->products;
+    }
+  }
+}
+
+}  // namespace mohs::cofactor
