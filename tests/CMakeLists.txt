@@ -4,7 +4,8 @@ include(GoogleTest)
 
 mohs_part(
   test_support
-  SOURCES support/lattices.cpp support/oracle.cpp support/process.cpp support/shared_data.cpp
+  SOURCES support/factoring.cpp support/lattices.cpp support/oracle.cpp support/process.cpp
+          support/shared_data.cpp
   PUBLIC GTest::gtest mohs_cuda_runtime mohs_lattice)
 target_compile_definitions(
   mohs_test_support PRIVATE MOHS_PROGRAM="$<TARGET_FILE:mohs>" MOHS_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -50,6 +51,17 @@ mohs_tests(
   LIBRARIES mohs::mohs mohs_cuda_lattice mohs_test_support PkgConfig::HIGHWAY ZLIB::ZLIB)
 
 mohs_tests(
+  cofactor
+  SOURCES arithmetic_test.cpp
+          engine_test.cpp
+          generate_test.cpp
+          library_test.cpp
+          methods_test.cpp
+          polynomial_text_test.cpp
+          survivors_test.cpp
+  LIBRARIES mohs::mohs mohs_cuda_cofactor mohs_test_support ZLIB::ZLIB)
+
+mohs_tests(
   spelt
   SOURCES circuit_test.cpp evaluator_test.cpp system_test.cpp
   LIBRARIES mohs_cuda_spelt OpenSSL::Crypto PkgConfig::HIGHWAY)
@@ -59,6 +71,8 @@ endif()
 
 mohs_tests(
   cli
-  SOURCES resume_test.cpp shared_tables_test.cpp spelt_test.cpp usage_test.cpp
-  LIBRARIES mohs_checkpoint mohs_spelt mohs_test_support nlohmann_json::nlohmann_json)
+  SOURCES cofactor_sets_test.cpp cofactor_test.cpp resume_test.cpp shared_tables_test.cpp
+          spelt_test.cpp usage_test.cpp
+  LIBRARIES mohs_checkpoint mohs_cofactor mohs_spelt mohs_test_support
+            nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests mohs)

@@ -9,6 +9,7 @@
 
 #include "src/cofactor/lanes/kernel_choice.hpp"
 #include "src/cofactor/methods/attempt.hpp"
+#include "src/cofactor/methods/curves.hpp"
 #include "src/cofactor/plan/levels.hpp"
 
 namespace mohs::cofactor {
@@ -45,6 +46,7 @@ constexpr Effort kEfforts[] = {
     {Method::kEcm, 1700, 96000},
     {Method::kEcm, 2800, 165000},
     {Method::kEcm, 5000, 310000},
+    {Method::kEcm, 9000, 600000},
 };
 
 struct CountingRing {
@@ -75,7 +77,6 @@ std::array<Primes, kPrimeClasses> primes_near(int bits) {
 
 int success_rate(Attempt attempt, const std::vector<std::uint32_t>& code, const Primes& primes,
                  int bits, int trials) {
-  static const std::vector<Curve> curves = choose_curves(kMostTrials / kMostLanes, 0);
   const LaneKernel& kernel = *usable_kernels().front();
   constexpr std::size_t kStride = 1000003;  // Spreads even a few trials over the whole range.
   int found = 0;
@@ -84,7 +85,7 @@ int success_rate(Attempt attempt, const std::vector<std::uint32_t>& code, const 
     Lane lanes[kMostLanes] = {};
     for (int i = 0; i < kernel.lanes; ++i)
       lanes[i].modulus[0] = primes[(done + i) * kStride % primes.size()];
-    attempt.curve = curves[done / kMostLanes];
+    attempt.curve = strong_curves()[done / kMostLanes % strong_curves().size()];
     kernel.attempt(attempt, code.data(), bits + 1, lanes);
     for (int i = 0; i < kernel.lanes; ++i) found += lanes[i].has_found_all ? 1 : 0;
   }

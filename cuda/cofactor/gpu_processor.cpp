@@ -66,9 +66,9 @@ class GpuProcessor final : public Processor {
     launch_admit(stream_.get(), space, pieces);
   }
 
-  void attempt(const Workspace& space, const Attempt& attempt, int limbs,
+  void attempt(const Workspace& space, const Attempt& attempt, int size_class,
                std::uint32_t count) override {
-    launch_attempt(stream_.get(), space, attempt, limbs, count);
+    launch_attempt(stream_.get(), space, attempt, size_class, count);
   }
 
   void examine_fresh(const Workspace& space, std::uint32_t most_pieces) override {

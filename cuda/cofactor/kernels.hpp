@@ -15,7 +15,7 @@ namespace mohs::cofactor {
 void launch_open(cudaStream_t stream, const Workspace& space, std::uint32_t pairs);
 void launch_admit(cudaStream_t stream, const Workspace& space, std::uint32_t pieces);
 void launch_examine(cudaStream_t stream, const Workspace& space, std::uint32_t most_pieces);
-void launch_attempt(cudaStream_t stream, const Workspace& space, const Attempt& attempt, int limbs,
-                    std::uint32_t count);
+void launch_attempt(cudaStream_t stream, const Workspace& space, const Attempt& attempt,
+                    int size_class, std::uint32_t count);
 
 }  // namespace mohs::cofactor

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t kThreads = 128;
 /// For each size. The lengths of the lists are on the device, and most lists are empty.
-constexpr std::uint32_t kMostExaminingBlocks = 512;
+constexpr std::uint32_t kMostExaminingBlocks = 264;
 
 std::uint32_t blocks_for(std::uint32_t threads) { return (threads + kThreads - 1) / kThreads; }
 
@@ -23,19 +23,19 @@ __global__ void __launch_bounds__(kThreads) admit_kernel(Workspace space, std::u
 }
 
 template <int Limbs>
-__device__ void examine_list(const Workspace& space, int limbs) {
-  if (limbs == Limbs) {
-    const std::uint32_t count = space.counters->round.fresh[Limbs];
+__device__ void examine_list(const Workspace& space, int size_class) {
+  if (limbs_of(size_class) == Limbs) {
+    const std::uint32_t count = space.counters->round.fresh[size_class];
     for (std::uint32_t i = thread_index(); i < count; i += gridDim.x * kThreads) {
-      examine<Natural<std::uint32_t, Limbs>>(space, space.fresh.of(Limbs)[i]);
+      examine<Natural<std::uint32_t, Limbs>>(space, space.fresh.of(size_class)[i]);
     }
   } else if constexpr (Limbs < kMostLimbs) {
-    examine_list<Limbs + 1>(space, limbs);
+    examine_list<Limbs + 1>(space, size_class);
   }
 }
 
 __global__ void __launch_bounds__(kThreads) examine_kernel(Workspace space) {
-  examine_list<kLeastLimbs>(space, kLeastLimbs + static_cast<int>(blockIdx.y));
+  examine_list<kLeastLimbs>(space, static_cast<int>(blockIdx.y));
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ void launch_admit(cudaStream_t stream, const Workspace& space, std::uint32_t pie
 }
 
 void launch_examine(cudaStream_t stream, const Workspace& space, std::uint32_t most_pieces) {
-  const dim3 grid(std::min(blocks_for(most_pieces), kMostExaminingBlocks), SizeLists::kCount);
+  const dim3 grid(std::min(blocks_for(most_pieces), kMostExaminingBlocks), kSizeClasses);
   examine_kernel<<<grid, kThreads, 0, stream>>>(space);
 }
 

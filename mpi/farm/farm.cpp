@@ -116,6 +116,9 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
   // one's.
   const TaskId first_id = next_id_;
   Scheduler scheduler(job, rates, pacing_, first_id);
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    if (members_[i].is_gpu) scheduler.set_least_task(static_cast<int>(i), nominal.least_gpu_task);
+  }
   broadcast(Setup{job.workload(), job.engine_setup(), nominal.gpu_threads});
 
   Bytes bulletin = job.bulletin();

@@ -69,8 +69,9 @@ std::vector<Lease> Scheduler::assign(double now) {
       if (worker.holdings.size() != held) continue;
 
       // Two leases then hold three quarters of a worker's share of what is left.
-      const double seconds =
-          std::clamp(undrawn / total_rate_ / 2, pacing_.shortest_task, pacing_.longest_task);
+      const double seconds = std::max(
+          std::clamp(undrawn / total_rate_ / 2, pacing_.shortest_task, pacing_.longest_task),
+          worker.least_task / worker.rate);
       TaskId id = next_id_;
       if (!overdue_.empty()) {
         id = overdue_.extract(overdue_.begin()).value();

@@ -37,6 +37,9 @@ class Scheduler {
   Scheduler(TaskSource& source, const std::vector<double>& nominal_rates, Pacing pacing,
             TaskId first_id = 0);
 
+  /// The worker is never asked for less than `weight`, however slow it seems or little is left.
+  void set_least_task(int worker, double weight) { workers_.at(worker).least_task = weight; }
+
   /// The leases to send at time `now`.
   std::vector<Lease> assign(double now);
 
@@ -61,6 +64,7 @@ class Scheduler {
 
   struct Worker {
     double rate = 0;
+    double least_task = 0;
     std::vector<Holding> holdings;
     /// A worker that has let a lease expire gets none until then, or until it is heard from.
     double resting_until = 0;

@@ -83,7 +83,7 @@ void bench_files(farm::Farm& farm, const Setup& setup, const std::string& sample
 
 void bench_curves(std::string_view engine, const ProcessorFactory& make_processor) {
   for (const Effort effort : {Effort{Method::kEcm, 256, 16384}, Effort{Method::kEcm, 960, 57000}}) {
-    for (const int bits : {96, 128, 192}) {
+    for (const int bits : {92, 96, 128, 192}) {
       write_output("", fmt::format("{:<28} {:>10.3e} curves/s     {} bits, B1 = {}, B2 = {}\n",
                                    engine, measure_attempts(effort, bits, make_processor), bits,
                                    effort.b1, effort.b2));

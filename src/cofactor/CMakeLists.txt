@@ -14,6 +14,8 @@ mohs_part(
     lanes/kernel_choice.cpp
     lanes/scalar.cpp
     methods/compile.cpp
+    methods/curves.cpp
+    methods/strong_curves.cpp
     pipeline/audit.cpp
     pipeline/batch.cpp
     pipeline/cpu_processor.cpp

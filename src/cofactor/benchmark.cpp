@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "mohs/core/errors.hpp"
+#include "src/cofactor/methods/curves.hpp"
 #include "src/cofactor/pipeline/pipeline.hpp"
 #include "src/cofactor/pipeline/tables.hpp"
 #include "src/cofactor/smooth_numbers.hpp"

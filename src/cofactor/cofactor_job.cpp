@@ -21,13 +21,17 @@ constexpr double kLargestTask = 15 << 20;
 constexpr std::size_t kMostWaitingBytes = std::size_t{256} << 20;
 
 NominalRates rates_for(const Goal& goal) {
-  constexpr double kBytesOfLine = 50;
-  constexpr double kCpuWordProducts = 3e9;
-  constexpr double kGpuWordProducts = 3e12;
-  // Far from the bounds that are tuned for, other work than the attempts sets the rate.
-  constexpr double kLeastWordProducts = 1e5;
+  constexpr double kBytesOfLine = 60;
+  constexpr double kCpuWordProducts = 4e9;
+  constexpr double kGpuWordProducts = 1e13;
+  // With small bounds, other work than the attempts sets the rate.
+  constexpr double kLeastWordProducts = 2e5;
+  // A round takes a GPU about as long for a few numbers as for thousands.
+  constexpr double kLeastGpuTask = 3 << 20;
   const double per_byte = std::max(Plan(goal).word_products, kLeastWordProducts) / kBytesOfLine;
-  return {kCpuWordProducts / per_byte, kGpuWordProducts / kGpuThreads / per_byte, kGpuThreads};
+  const double gpu = kGpuWordProducts / per_byte;
+  return {kCpuWordProducts / per_byte, gpu / kGpuThreads, kGpuThreads,
+          std::min(kLeastGpuTask, gpu)};
 }
 
 const Goal& validated(const Goal& goal) {

@@ -86,6 +86,8 @@ struct NominalRates {
   /// How many of a rank's threads drive its GPU, each with an engine of its own: more than one
   /// where a single core cannot keep it busy. Such engines run at the same time, even across ranks.
   int gpu_threads = 1;
+  /// The least weight to ask for on a GPU's behalf, where a smaller task would take as long.
+  double least_gpu_task = 0;
 };
 
 }  // namespace mohs

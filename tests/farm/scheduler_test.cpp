@@ -74,6 +74,18 @@ class Simulation {
   std::multimap<double, Reply> replies_;
 };
 
+TEST(Scheduler, AsksForAWorkersLeastTaskHoweverSlowItSeems) {
+  test::RangeJob job(10'000);
+  Scheduler scheduler(job, {8, 8}, {});
+  scheduler.set_least_task(1, 1000);
+  const std::vector<Lease> leases = scheduler.assign(0);
+  ASSERT_EQ(leases.size(), 4U);
+  for (const Lease& lease : leases) {
+    const auto range = decode<test::Range>(lease.payload);
+    EXPECT_EQ(range.end - range.begin, lease.worker == 1 ? 1000 : 1);
+  }
+}
+
 TEST(Scheduler, CountsEachPieceOnceUnderDelaysDuplicatesAndLosses) {
   std::uint64_t reissues = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "src/cofactor/arithmetic/natural.hpp"
+#include "src/cofactor/arithmetic/product.hpp"
 
 namespace mohs::cofactor {
 
@@ -53,7 +53,7 @@ class Montgomery {
   }
 
   MOHS_HOST_DEVICE Element multiply(const Element& a, const Element& b) const {
-    if constexpr (N <= kMostWordsInlined) {
+    if constexpr (N <= kMostWordsInlined<Word>) {
       return product(a, b, modulus_, minus_inverse_);
     } else {
       return called_product(a, b, modulus_, minus_inverse_);
@@ -62,14 +62,13 @@ class Montgomery {
 
   MOHS_HOST_DEVICE Element square(const Element& a) const { return multiply(a, a); }
 
+  static MOHS_HOST_DEVICE bool is_zero(const Element& product) { return product.is_zero(); }
+
   MOHS_HOST_DEVICE Element unless_zero(const Element& value, const Element& otherwise) const {
     return Element::select(value.is_zero() ? ~Word{0} : 0, otherwise, value);
   }
 
  private:
-  /// A curve has some 80 products in its code. Inlining larger ones costs minutes of compiling.
-  static constexpr int kMostWordsInlined = sizeof(Word) == 4 ? 4 : 2;
-
   /// (top, low) must be below twice the modulus.
   static MOHS_HOST_DEVICE Element reduced(const Element& low, Word top, const Element& modulus) {
     Carry<Word> borrow;
@@ -79,37 +78,10 @@ class Montgomery {
     return Element::select(borrow.subtract(top, 0), low, less);
   }
 
-  /// Adds to `sum` the products of b with every other word of a, from `First` on. These do not
-  /// overlap, so one chain takes them all. The word that ends it holds only earlier carries.
-  template <int First>
-  static MOHS_HOST_DEVICE void add_row(Word* sum, const Element& a, Word b, Carry<Word> carry) {
-    MOHS_UNROLL
-    for (int j = First; j < N; j += 2, sum += 2) carry.add_product(sum[0], sum[1], a.words[j], b);
-    sum[0] = carry.add(sum[0], 0);
-  }
-
-  /// 2 N^2 double-word products. Those that start at even and at odd words go to separate sums, as
-  /// a GPU wants each double word in an aligned pair of registers. It needs a b < n R.
   static MOHS_HOST_DEVICE Element product(const Element& a, const Element& b,
                                           const Element& modulus, Word minus_inverse) {
-    Word sums[2][2 * N + 2] = {};
-    MOHS_UNROLL
-    for (int i = 0; i < N; ++i) {
-      Word* aligned = sums[i % 2] + i;
-      Word* offset = sums[1 - i % 2] + i;
-      Carry<Word> merged;
-      if (i > 0) aligned[0] = merged.add(aligned[0], offset[0]);
-      add_row<1>(offset + 1, a, b.words[i], merged);
-      add_row<0>(aligned, a, b.words[i], {});
-      const Word multiple = aligned[0] * minus_inverse;
-      add_row<1>(offset + 1, modulus, multiple, {});
-      add_row<0>(aligned, modulus, multiple, {});
-    }
-    Carry<Word> carry;
-    Element low;
-    MOHS_UNROLL
-    for (int i = 0; i < N; ++i) low.words[i] = carry.add(sums[0][N + i], sums[1][N + i]);
-    const Word top = carry.add(sums[0][2 * N], sums[1][2 * N]);
+    Word top;
+    const Element low = Product<Word, N, false>::of(a, b, modulus, minus_inverse, top);
     return reduced(low, top, modulus);
   }
 

@@ -5,12 +5,13 @@
 namespace mohs::cofactor {
 namespace {
 
-/// Signed limbs of 27 bits, in the low halves of 64-bit lanes. A sum of four products still fits
+/// Signed limbs of 27 bits, in the low halves of 64-bit lanes. A sum of three products still fits
 /// the multiplier, so additions carry nothing.
 struct Radix27 {
   using Vector = std::uint64_t __attribute__((vector_size(32)));
   static constexpr int kLimbBits = 27;
-  /// Operands are within 8 n, and the square of that must be within n R.
+  /// Products lie between -n and 2 n, so operands are within 8 n, and the square of that must be
+  /// within n R.
   static constexpr int kSpareBits = 6;
 
   [[gnu::always_inline]] static Vector times(Vector a, Vector b) {

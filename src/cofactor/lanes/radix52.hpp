@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "src/core/host_device.hpp"
+#include "src/cofactor/methods/recipe.hpp"
 
 namespace mohs::cofactor {
 
@@ -12,8 +12,7 @@ template <class Multiplier>
 struct Radix52 {
   using Vector = typename Multiplier::Vector;
   static constexpr int kLimbBits = 52;
-  /// A difference is lifted by 4 n, so operands are below 10 n. The square must be below n R.
-  static constexpr int kSpareBits = 7;
+  static constexpr int kSpareBits = cofactor::kSpareBits;
   static constexpr std::uint64_t kMask = (std::uint64_t{1} << kLimbBits) - 1;
 
   template <int Limbs, class Element>
@@ -40,7 +39,7 @@ struct Radix52 {
     for (int i = 0; i < Limbs; ++i) {
       // Each limb borrows from the next, so that none but the top one can go below zero.
       const std::uint64_t loan = (i + 1 < Limbs ? kMask + 1 : 0) - (i > 0 ? 1 : 0);
-      a.limbs[i] += (modulus.limbs[i] << 2) + loan - b.limbs[i];
+      a.limbs[i] += (modulus.limbs[i] << 1) + loan - b.limbs[i];
     }
     return normal<Limbs>(a);
   }

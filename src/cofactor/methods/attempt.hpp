@@ -13,9 +13,11 @@
 //   scaled(word)            a word below 2^62, times a unit that is the same for all words
 //   unless_zero(a, b)       a, or b if a is 0; a is a product
 //
-// A ring may leave sums unreduced. The methods multiply only sums and differences of up to four
-// products, and subtract only sums of up to two. All formulas are homogeneous, so rings differ in
-// their results only by units: every ring finds exactly the same factors.
+// A ring may leave sums unreduced. If products are below 2 n, and a difference is lifted by 2 n,
+// the methods subtract only products, and no two factors multiply to more than 16 n^2.
+//
+// All formulas are homogeneous, so rings differ in their results only by units: every ring finds
+// exactly the same factors.
 
 namespace mohs::cofactor {
 

@@ -4,10 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <primesieve.hpp>
-#include <random>
-#include <set>
 
 namespace mohs::cofactor {
 namespace {
@@ -149,31 +146,6 @@ Recipe compile(const Effort& effort, std::vector<std::uint32_t>& code) {
   recipe.giant_steps = static_cast<int>(wanted.size());
   code.insert(code.end(), wanted.begin(), wanted.end());
   return recipe;
-}
-
-// For t = u / v and e = 3 (t^2 - 1) / (8 t), the curve with d = -e^4 has the point
-// x = 1 / (4 e^3 + 3 e), y = (9 t^4 - 2 t^2 + 9) / (9 t^4 - 9) (Barbulescu, Bos, Bouvier, Kleinjung
-// and Montgomery). Its coordinates fit words, so a thread starts a curve with eight products.
-std::vector<Curve> choose_curves(int count, std::uint64_t seed) {
-  constexpr std::uint64_t kLargestParameter = 255;
-  std::mt19937_64 random(seed);
-  std::set<std::pair<std::uint64_t, std::uint64_t>> taken;
-  std::vector<Curve> curves;
-  while (static_cast<int>(curves.size()) < count) {
-    const std::uint64_t u = random() % kLargestParameter + 1;
-    const std::uint64_t v = random() % kLargestParameter + 1;
-    if (u <= v) continue;
-    const std::uint64_t common = std::gcd(3 * (u * u - v * v), 8 * u * v);
-    const std::uint64_t top = 3 * (u * u - v * v) / common;
-    const std::uint64_t bottom = 8 * u * v / common;
-    // e and 1 / e give the same curve, and e = 1 none.
-    if (top == bottom || !taken.emplace(std::minmax(top, bottom)).second) continue;
-    const std::uint64_t u4 = u * u * u * u;
-    const std::uint64_t v4 = v * v * v * v;
-    curves.push_back({bottom * bottom * bottom, top * (4 * top * top + 3 * bottom * bottom),
-                      9 * (u4 + v4) - 2 * u * u * v * v, 9 * (u4 - v4)});
-  }
-  return curves;
 }
 
 }  // namespace mohs::cofactor

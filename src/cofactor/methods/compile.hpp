@@ -22,8 +22,4 @@ std::vector<int> stage_one_primes(int b1);
 /// but the effort.
 Recipe compile(const Effort& effort, std::vector<std::uint32_t>& code);
 
-/// `count` different curves with the torsion group Z/2 x Z/4, chosen by the seed. There are about
-/// 10,000 to choose from.
-std::vector<Curve> choose_curves(int count, std::uint64_t seed);
-
 }  // namespace mohs::cofactor

@@ -35,15 +35,15 @@ class EdwardsPoint {
     return {ring_.add(y_, x_), ring_.subtract(y_, x_), ring_.add(t_, t_), ring_.add(z_, z_)};
   }
 
-  /// 7 products, and one more for T.
+  /// 7 products, and one more for T. Its largest product is 4.75 n by 3.25 n, since the factors are
+  /// made of products well below 2 n.
   MOHS_HOST_DEVICE void double_it(bool with_t) {
     const Element xx = ring_.square(x_);
     const Element yy = ring_.square(y_);
-    const Element zz = ring_.square(z_);
-    const Element h = ring_.add(xx, yy);
-    const Element e = ring_.subtract(h, ring_.square(ring_.add(x_, y_)));
-    const Element g = ring_.subtract(xx, yy);
-    assign(e, ring_.add(ring_.add(zz, zz), g), g, h, with_t);
+    const Element twice_zz = ring_.multiply(ring_.add(z_, z_), z_);
+    const Element twice_xy = ring_.multiply(ring_.add(x_, x_), y_);
+    assign(twice_xy, ring_.subtract(ring_.add(twice_zz, xx), yy), ring_.subtract(yy, xx),
+           ring_.add(xx, yy), with_t);
   }
 
   /// 7 products, and one more for T. Needs T. Equal points give zeros, but that happens only modulo

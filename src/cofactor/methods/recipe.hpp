@@ -9,6 +9,9 @@
 
 namespace mohs::cofactor {
 
+/// Montgomery's R must exceed an unreduced ring's modulus by so many bits: see attempt.hpp.
+constexpr int kSpareBits = 4;
+
 enum class Method : std::uint8_t { kPMinusOne, kEcm };
 
 /// A step of ECM's stage 1 is a word: a count of doublings, then what the flags say. A block of

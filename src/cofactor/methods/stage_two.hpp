@@ -34,63 +34,64 @@ struct Ratio {
 /// Giant steps are taken in blocks of this many, which bounds a thread's memory.
 constexpr int kGiantBlock = 48;
 
-/// The baby steps, and after them a block of giant steps.
+/// The baby steps, and after them a block of giant steps. It has nothing but its arrays, as all of
+/// it goes to a GPU thread's memory instead of its registers.
 template <class Ring>
 class StepTable {
  public:
   using Element = typename Ring::Element;
 
-  MOHS_HOST_DEVICE StepTable(const Ring& ring, const Element& unit) : ring_(ring), prefix_(unit) {}
-
-  MOHS_HOST_DEVICE void put(int index, const Ratio<Ring>& step) {
-    numerators_[index] = ring_.multiply(step.numerator, prefix_);
+  /// `prefix` is the product of all denominators so far.
+  MOHS_HOST_DEVICE void put(const Ring& ring, int index, const Ratio<Ring>& step, Element& prefix) {
+    numerators_[index] = ring.multiply(step.numerator, prefix);
     denominators_[index] = step.denominator;
-    prefix_ = ring_.multiply(prefix_, step.denominator);
+    prefix = ring.multiply(prefix, step.denominator);
   }
 
   /// Brings the entries below `end` to one denominator. Those below `fresh` shared one before the
   /// others were put.
-  MOHS_HOST_DEVICE void level(int fresh, int end) {
+  MOHS_HOST_DEVICE void level(const Ring& ring, int fresh, int end) {
     Element suffix = denominators_[end - 1];
     MOHS_DO_NOT_UNROLL
     for (int i = end - 2; i >= 0; --i) {
-      numerators_[i] = ring_.multiply(numerators_[i], suffix);
-      if (i >= fresh) suffix = ring_.multiply(suffix, denominators_[i]);
+      numerators_[i] = ring.multiply(numerators_[i], suffix);
+      if (i >= fresh) suffix = ring.multiply(suffix, denominators_[i]);
     }
   }
 
   /// `product` times the differences between entry `giant` and those that `babies` names.
-  MOHS_HOST_DEVICE Element pair_up(Element product, int giant, std::uint32_t babies) const {
+  MOHS_HOST_DEVICE Element pair_up(const Ring& ring, Element product, int giant,
+                                   std::uint32_t babies) const {
     const Element value = numerators_[giant];
     MOHS_DO_NOT_UNROLL
     while (babies != 0) {
-      Element factor = ring_.subtract(value, numerators_[lowest_bit(babies)]);
+      Element factor = ring.subtract(value, numerators_[lowest_bit(babies)]);
       babies &= babies - 1;
       // Two at a time, as their product need not wait for the running one.
       if (babies != 0) {
-        factor = ring_.multiply(factor, ring_.subtract(value, numerators_[lowest_bit(babies)]));
+        factor = ring.multiply(factor, ring.subtract(value, numerators_[lowest_bit(babies)]));
         babies &= babies - 1;
       }
-      product = ring_.multiply(product, factor);
+      product = ring.multiply(product, factor);
     }
     return product;
   }
 
  private:
-  const Ring& ring_;
-  Element prefix_;  ///< The product of all denominators so far.
   Element numerators_[kMostBabySteps + kGiantBlock];
   Element denominators_[kMostBabySteps + kGiantBlock];
 };
 
-/// `Group::sum(ring, P, Q, P - Q)` gives P + Q. `once` and `twice` are Q and 2 Q.
+/// `Group::sum(ring, P, Q, P - Q)` gives P + Q; it is called, and takes a copy of the ring so
+/// that this one can stay in registers. `once` and `twice` are Q and 2 Q.
 template <class Group, class Ring>
 MOHS_HOST_DEVICE void stage_two(const Ring& ring, const Recipe& recipe, const std::uint32_t* code,
                                 const Ratio<Ring>& once, const Ratio<Ring>& twice,
                                 Witness<Ring>& witness) {
   using Step = Ratio<Ring>;
   const int half = recipe.half_stride;
-  StepTable<Ring> table(ring, ring.scaled(1));
+  StepTable<Ring> table;
+  auto prefix = ring.scaled(1);
 
   // The multiples 6 k - 1 and 6 k + 1 take turns as `current`. It starts from 1 and 5, before which
   // come -5 and -1.
@@ -106,7 +107,7 @@ MOHS_HOST_DEVICE void stage_two(const Ring& ring, const Recipe& recipe, const st
   int babies = 0;
   MOHS_DO_NOT_UNROLL
   for (int u = 1; u < half; u += u % 6 == 1 ? 4 : 2) {
-    if (is_baby_step(u, half)) table.put(babies++, current);
+    if (is_baby_step(u, half)) table.put(ring, babies++, current, prefix);
     if (2 * (u + 1) == half || u + 1 == half) {
       giant = stride;
       stride = Group::sum(ring, other, current, twice);
@@ -125,16 +126,16 @@ MOHS_HOST_DEVICE void stage_two(const Ring& ring, const Recipe& recipe, const st
     const int count = left < kGiantBlock ? left : kGiantBlock;
     MOHS_DO_NOT_UNROLL
     for (int i = 0; i < count; ++i) {
-      table.put(babies + i, giant);
+      table.put(ring, babies + i, giant, prefix);
       const Step next = Group::sum(ring, giant, stride, giant_before);
       giant_before = giant;
       giant = next;
     }
-    table.level(first == 0 ? 0 : babies, babies + count);
+    table.level(ring, first == 0 ? 0 : babies, babies + count);
     MOHS_DO_NOT_UNROLL
     for (int i = 0; i < count; ++i) {
       const std::uint32_t wanted = code[recipe.pairings + first + i];
-      witness.update(ring, table.pair_up(witness.latest, babies + i, wanted));
+      witness.update(ring, table.pair_up(ring, witness.latest, babies + i, wanted));
     }
   }
 }

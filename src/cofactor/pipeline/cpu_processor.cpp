@@ -13,8 +13,8 @@ namespace {
 
 /// Calls `action` with a number of enough 64-bit words.
 template <class Action>
-void with_number_of(int limbs, Action action) {
-  with_size<1, Lane::kWords>((limbs + 1) / 2,
+void with_number_of(int size_class, Action action) {
+  with_size<1, Lane::kWords>((limbs_of(size_class) + 1) / 2,
                              [&](auto words) { action(Natural<std::uint64_t, words>{}); });
 }
 
@@ -41,15 +41,15 @@ class CpuProcessor final : public Processor {
     for (std::uint32_t i = 0; i < pieces; ++i) admit(space, i);
   }
 
-  void attempt(const Workspace& space, const Attempt& attempt, int limbs,
+  void attempt(const Workspace& space, const Attempt& attempt, int size_class,
                std::uint32_t count) override {
     // A kernel's limbs are not those of the lists, and the widest lane sets a vector's cost.
     by_size_.clear();
-    for (const std::uint32_t index : std::span(space.current.of(limbs), count)) {
+    for (const std::uint32_t index : std::span(space.current.of(size_class), count)) {
       by_size_.emplace_back(space.pieces[index].value.bits(), index);
     }
     std::ranges::sort(by_size_, std::greater<>());
-    with_number_of(limbs, [&](auto number) {
+    with_number_of(size_class, [&](auto number) {
       for (std::span<const Sized> left = by_size_; !left.empty();) {
         left = left.subspan(attempt_on_first<decltype(number)>(space, attempt, left));
       }
@@ -57,9 +57,9 @@ class CpuProcessor final : public Processor {
   }
 
   void examine_fresh(const Workspace& space, std::uint32_t /*most_pieces*/) override {
-    for (int limbs = kLeastLimbs; limbs <= kMostLimbs; ++limbs) {
-      const std::span fresh(space.fresh.of(limbs), space.counters->round.fresh[limbs]);
-      with_number_of(limbs, [&](auto number) {
+    for (int size_class = 0; size_class < kSizeClasses; ++size_class) {
+      const std::span fresh(space.fresh.of(size_class), space.counters->round.fresh[size_class]);
+      with_number_of(size_class, [&](auto number) {
         for (const std::uint32_t index : fresh) examine<decltype(number)>(space, index);
       });
     }

@@ -32,14 +32,14 @@ MOHS_HOST_DEVICE bool evaluate_norm(const Tables::Side& side, const Pair& pair, 
 
   std::uint32_t power_of_b[kWideLimbs];
   for (int i = 0; i < size; ++i) {
-    norm.limbs[i] = side.coefficients[side.degree][i];
+    norm.limbs[i] = 0;
     power_of_b[i] = i == 0 ? 1 : 0;
   }
-  for (int i = side.degree - 1; i >= 0; --i) {
+  for (int i = side.degree; i >= 0; --i) {
     multiply_low(norm.limbs, a, size);
     if (pair.a < 0) negate(norm.limbs, size);
-    multiply_low(power_of_b, pair.b, size);
     add_low_product(norm.limbs, power_of_b, side.coefficients[i], size);
+    multiply_low(power_of_b, pair.b, size);
   }
   if (norm.limbs[size - 1] >> 31 != 0) negate(norm.limbs, size);
   norm.size = size;

@@ -10,12 +10,12 @@
 namespace mohs::cofactor {
 namespace {
 
-std::uint32_t total(const std::uint32_t (&lengths)[kMostLimbs + 1]) {
+std::uint32_t total(const std::uint32_t (&lengths)[kSizeClasses]) {
   return std::accumulate(std::begin(lengths), std::end(lengths), 0U);
 }
 
 SizeLists lists_in(Buffer<std::uint32_t>& buffer, std::uint32_t capacity) {
-  return {buffer.reserve(std::size_t{capacity} * SizeLists::kCount), capacity};
+  return {buffer.reserve(std::size_t{capacity} * kSizeClasses), capacity};
 }
 
 }  // namespace
@@ -78,9 +78,9 @@ bool Pipeline::run_phase(int phase, Tally::Work& work, const IsWanted& is_wanted
     const Attempt& attempt = plan_.phases[phase].attempts.at(space_.tried++);
     space_.current = space_.next;
     begin_round(composites, 2 * composites);
-    for (int limbs = kMostLimbs; limbs >= kLeastLimbs; --limbs) {
-      const std::uint32_t count = counts_.round.next[limbs];
-      if (count > 0) processor_->attempt(space_, attempt, limbs, count);
+    for (int size_class = kSizeClasses - 1; size_class >= 0; --size_class) {
+      const std::uint32_t count = counts_.round.next[size_class];
+      if (count > 0) processor_->attempt(space_, attempt, size_class, count);
     }
     end_round(2 * composites);
     work.attempts += composites;

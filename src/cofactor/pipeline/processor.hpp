@@ -36,8 +36,8 @@ class Processor {
 
   virtual void open_pairs(const Workspace& space, std::uint32_t pairs) = 0;
   virtual void admit_pieces(const Workspace& space, std::uint32_t pieces) = 0;
-  /// On the `count` pieces of that size in the current lists.
-  virtual void attempt(const Workspace& space, const Attempt& attempt, int limbs,
+  /// On the `count` pieces of that class in the current lists.
+  virtual void attempt(const Workspace& space, const Attempt& attempt, int size_class,
                        std::uint32_t count) = 0;
   /// All fresh pieces, of which there are at most `most_pieces`.
   virtual void examine_fresh(const Workspace& space, std::uint32_t most_pieces) = 0;

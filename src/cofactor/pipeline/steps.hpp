@@ -17,8 +17,8 @@ MOHS_HOST_DEVICE Fate& fate_of(const Workspace& space, const Piece& piece) {
 
 MOHS_HOST_DEVICE void enlist(const SizeLists& lists, std::uint32_t* lengths, const Wide& value,
                              std::uint32_t index) {
-  const int limbs = value.size < kLeastLimbs ? kLeastLimbs : value.size;
-  lists.of(limbs)[claim(lengths[limbs])] = index;
+  const int size_class = size_class_of(value.bits());
+  lists.of(size_class)[claim(lengths[size_class])] = index;
 }
 
 /// If the piece is for this phase: takes out its small primes, and lists it as fresh.

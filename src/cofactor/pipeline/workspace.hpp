@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "src/cofactor/arithmetic/wide.hpp"
-#include "src/cofactor/plan/phases.hpp"
+#include "src/cofactor/pipeline/size_class.hpp"
 
 // What a processor, CPU or GPU, holds of a batch. It is all plain data.
 
@@ -64,22 +64,20 @@ struct Tables {
   TrialPrime trial_primes[kTrialPrimes];
 };
 
-/// Indices of pieces, in one list for each count of limbs, so that a warp works on one size.
+/// Indices of pieces, in one list for each size class, so that a warp works on one size.
 struct SizeLists {
-  static constexpr int kCount = kMostLimbs - kLeastLimbs + 1;
-
   std::uint32_t* entries;
   std::uint32_t capacity;  ///< Of each list.
 
-  MOHS_HOST_DEVICE std::uint32_t* of(int limbs) const {
-    return entries + std::size_t{capacity} * (limbs - kLeastLimbs);
+  MOHS_HOST_DEVICE std::uint32_t* of(int size_class) const {
+    return entries + std::size_t{capacity} * size_class;
   }
 };
 
 struct Counters {
   struct Round {
-    std::uint32_t fresh[kMostLimbs + 1];
-    std::uint32_t next[kMostLimbs + 1];
+    std::uint32_t fresh[kSizeClasses];
+    std::uint32_t next[kSizeClasses];
   };
 
   Round round;  ///< The lengths of the lists. They start each round at 0.

@@ -20,7 +20,7 @@ constexpr int kRateUnit = 10000;
 struct Level {
   Effort effort;
   int products;  ///< Modular products in one attempt.
-  /// Primes found by one attempt, out of kRateUnit.
+  /// Primes found by one attempt, with a strong curve, out of kRateUnit.
   std::array<std::array<std::uint16_t, kMeasuredSizes>, kPrimeClasses> found;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/cofactor/methods/curves.hpp"
+
 namespace mohs::cofactor {
 namespace {
 
@@ -24,10 +26,15 @@ Misses::Misses() : by_class_() {
 double Misses::at(int bits) const { return (by_class_[0][bits] + by_class_[1][bits]) / 2; }
 
 Misses Misses::after(const Level& level) const {
+  // The others lack at most a factor of 2 in their order, which costs up to a quarter.
+  constexpr double kWeakerCurve = 0.7;
+  const bool is_curve = level.effort.method == Method::kEcm;
+  const double strength = is_curve && curves_ >= strong_curves().size() ? kWeakerCurve : 1;
   Misses later = *this;
+  if (is_curve) ++later.curves_;
   for (int prime_class = 0; prime_class < kPrimeClasses; ++prime_class) {
     for (int bits = 0; bits <= kMaxLpb; ++bits) {
-      later.by_class_[prime_class][bits] *= 1 - chance_to_find(level, prime_class, bits);
+      later.by_class_[prime_class][bits] *= 1 - strength * chance_to_find(level, prime_class, bits);
     }
   }
   return later;

@@ -19,6 +19,7 @@ class Misses {
   Misses();
 
   double at(int bits) const;
+  /// After one more attempt. Once the strong curves are used up, a curve counts for less.
   Misses after(const Level& level) const;
 
   /// The primes still missed, if they were spread over the sizes as `weights` says.
@@ -26,6 +27,7 @@ class Misses {
 
  private:
   std::array<BySize, kPrimeClasses> by_class_;
+  std::size_t curves_ = 0;
 };
 
 /// The density, for each size up to `most_bits`, of numbers made only of primes from a set that

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "mohs/core/errors.hpp"
+#include "src/cofactor/methods/curves.hpp"
 #include "src/cofactor/plan/ladder.hpp"
 
 namespace mohs::cofactor {
@@ -36,6 +37,16 @@ Ladder cofactor_ladder(const SideBounds& side, double loss, bool is_exhaustive) 
   if (ladder.levels.empty()) ladder = sifting_ladder({least_bits / 2, side.lpb, most_bits}, loss);
   std::ranges::replace(ladder.limits.by_bits, 0, ladder.levels.size());
   return ladder;
+}
+
+double cost_of_giving_up(const Ladder& ladder, int mfb) {
+  const int bits = std::min(mfb, kMostBits);
+  const int limbs = bits / 32 + 1;
+  const int limit = ladder.limits.by_bits[bits];
+  double products = 0;
+  for (int i = 0; limit != Limits::kPutOff && i < limit; ++i)
+    products += ladder.levels[i]->products;
+  return products * limbs * limbs;
 }
 
 std::array<Ladder, kPhases> ladders_for(const Goal& goal) {
@@ -78,27 +89,22 @@ void validate(const Goal& goal) {
 Plan::Plan(const Goal& goal)
     : bounds(goal.bounds), first_side(bounds[1].mfb < bounds[0].mfb ? 1 : 0) {
   const std::array<Ladder, kPhases> ladders = ladders_for(goal);
-  // The last phase has curves of its own, as it gets what those of the others could not separate.
-  const int finishing = static_cast<int>(ladders[kFinishing].levels.size());
-  int longest = 0;
-  for (const Ladder& ladder : ladders) longest = std::max<int>(longest, ladder.levels.size());
-  const std::vector<Curve> curves = choose_curves(finishing + longest, goal.seed);
-
   std::map<const Level*, Recipe> recipes;
   for (int phase = 0; phase < kPhases; ++phase) {
     phases[phase].limits = ladders[phase].limits;
-    auto curve = curves.begin() + (phase == kFinishing ? 0 : finishing);
+    // The last phase has an order of its own, as it gets what the others could not separate.
+    const std::vector<Curve> curves = choose_curves(static_cast<int>(ladders[phase].levels.size()),
+                                                    phase == kFinishing ? ~goal.seed : goal.seed);
+    auto curve = curves.begin();
     for (const Level* level : ladders[phase].levels) {
       if (!recipes.contains(level)) recipes[level] = compile(level->effort, code);
-      phases[phase].attempts.push_back({recipes[level], *curve++});
+      phases[phase].attempts.push_back(
+          {recipes[level], level->effort.method == Method::kEcm ? *curve++ : Curve{}});
     }
   }
 
   for (int side = 0; side < kSides; ++side) {
-    const int limbs = std::min(bounds[side].mfb, kMostBits) / 32 + 2;
-    for (const Level* level : ladders[sifting_phase(side, true)].levels) {
-      word_products += 1.0 * limbs * limbs * level->products;
-    }
+    word_products += cost_of_giving_up(ladders[sifting_phase(side, false)], bounds[side].mfb);
   }
 }
 

@@ -33,7 +33,7 @@ struct Plan {
   std::vector<std::uint32_t> code;
   std::array<Phase, kPhases> phases;
   int first_side;
-  /// A high guess at a pair's cost, in products of 32-bit words.
+  /// A guess at the cost of a pair with cofactors: products, times the square of their limbs.
   double word_products = 0;
 };
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t kLeastReadAhead = std::size_t{1} << 20;
 constexpr std::size_t kRequestsAhead = 8;
+/// For how many seconds a request waits to be met in full. A GPU is slow on small ones.
+constexpr double kPatience = 0.05;
 /// What an excerpt counts beside its text, so that empty files cannot pile up.
 constexpr std::size_t kExcerptBytes = 256;
 
@@ -63,6 +65,7 @@ void Feed::read(std::uint64_t file, std::uint64_t lines) {
 
 void Feed::put(Excerpt excerpt) {
   std::unique_lock lock(mutex_);
+  if (ready_.empty()) since_ready_ = {};
   ready_bytes_ += excerpt.text.size() + kExcerptBytes;
   ready_.push_back(std::move(excerpt));
   has_room_.wait(lock, [this] { return is_closing_ || ready_bytes_ < most_ready_bytes_; });
@@ -74,6 +77,9 @@ std::optional<Excerpt> Feed::take(std::size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
     most_ready_bytes_ = std::max(most_ready_bytes_, kRequestsAhead * bytes);
+    if (ready_bytes_ < bytes && !is_read_ && since_ready_.seconds() < kPatience)
+      return std::nullopt;
+    since_ready_ = {};
     while (!ready_.empty() && taken < bytes && (parts.empty() || !parts.back().ends_file)) {
       if (ready_.front().text.size() > bytes - taken) {
         parts.push_back(split_off(ready_.front(), bytes - taken));

@@ -10,6 +10,7 @@
 
 #include "src/cofactor/survivors/excerpt.hpp"
 #include "src/cofactor/survivors/source.hpp"
+#include "src/core/time.hpp"
 
 namespace mohs::cofactor {
 
@@ -23,7 +24,8 @@ class Feed {
   Feed& operator=(const Feed&) = delete;
   ~Feed();
 
-  /// About `bytes` bytes, or what has been read if that is less. Empty if nothing is ready.
+  /// About `bytes` bytes; less at the end of a file, or if more is slow to come. Empty if the
+  /// caller should ask again later.
   std::optional<Excerpt> take(std::size_t bytes);
 
   /// Whether all has been taken.
@@ -42,6 +44,7 @@ class Feed {
   std::deque<Excerpt> ready_;
   std::size_t ready_bytes_ = 0;
   std::size_t most_ready_bytes_;
+  Stopwatch since_ready_;  ///< Or since the last take(), if that is later.
   bool is_read_ = false;
   std::exception_ptr failure_;
   std::atomic<bool> is_closing_ = false;
