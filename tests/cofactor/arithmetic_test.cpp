@@ -98,7 +98,8 @@ TEST(Wide, DividesJustWhenGmpDoes) {
     ASSERT_TRUE(!divides || value_of(quotient) == n / divisor);
     if (divisor.fits_uint_p()) {
       const auto word = static_cast<std::uint32_t>(divisor.get_ui());
-      ASSERT_EQ(wide_of(n).is_multiple_of(word, inverse_of(word)), divides);
+      ASSERT_EQ(gcd(mpz_class(wide_of(n).residue(word, inverse_of(word))), divisor),
+                gcd(n, divisor));
     }
     Wide shifted = wide_of(divisor << (i % 100));
     ASSERT_EQ(shifted.make_odd(), i % 100);

@@ -58,15 +58,15 @@ struct Wide {
     return 32 * skipped + shift;
   }
 
-  /// Whether an odd `divisor`, with the given inverse modulo 2^32, divides this. Hensel's division
-  /// runs from the low end and needs only products.
-  MOHS_HOST_DEVICE bool is_multiple_of(std::uint32_t divisor, std::uint32_t inverse) const {
+  /// The remainder by an odd `divisor`, times a unit; `inverse` is the divisor's modulo 2^32.
+  /// Hensel's division runs from the low end and needs only products.
+  MOHS_HOST_DEVICE std::uint32_t residue(std::uint32_t divisor, std::uint32_t inverse) const {
     std::uint32_t owed = 0;
     for (int i = 0; i < size; ++i) {
       const std::uint32_t digit = (limbs[i] - owed) * inverse;
       owed = (std::uint64_t{digit} * divisor >> 32) + (limbs[i] < owed ? 1 : 0);
     }
-    return owed == 0;
+    return owed;
   }
 
   /// Divides a nonzero number by an odd one. False, and the number is spoilt, if that is not exact.

@@ -21,25 +21,30 @@ MOHS_HOST_DEVICE void enlist(const SizeLists& lists, std::uint32_t* lengths, con
   lists.of(size_class)[claim(lengths[size_class])] = index;
 }
 
-/// If the piece is for this phase: takes out its small primes, and lists it as fresh.
+MOHS_HOST_DEVICE void divide_by_trial(const Workspace& space, Wide& value) {
+  const std::uint32_t bound = 1U << trial_bits(space.phase);
+  for (const TrialPair& pair : space.tables->trial_pairs) {
+    if (pair.members[0].prime > bound) break;
+    const std::uint32_t residue = value.residue(pair.product, pair.inverse);
+    for (const auto& member : pair.members) {
+      if (residue * member.inverse > member.most) continue;
+      while (value.residue(member.prime, member.inverse) == 0) {
+        value.divide_exactly(Wide::of(member.prime));
+      }
+    }
+  }
+}
+
+/// Lists the piece as fresh if it is for this phase. Few are, so trial division waits until they
+/// lie side by side, unless a piece must shrink to fit a list.
 MOHS_HOST_DEVICE void admit(const Workspace& space, std::uint32_t index) {
   Piece& piece = space.pieces[index];
   if (piece.phase != space.phase || fate_of(space, piece) != Fate::kAlive) return;
-  Wide value = piece.value;
-  const std::uint32_t bound = 1U << trial_bits(space.phase);
-  for (const TrialPrime& trial : space.tables->trial_primes) {
-    if (trial.prime > bound) break;
-    while (value.is_multiple_of(trial.prime, trial.inverse)) {
-      value.divide_exactly(Wide::of(trial.prime));
-    }
-  }
-  piece.value = value;
-  if (value.size > kMostLimbs) {
+  if (piece.value.size > kMostLimbs) divide_by_trial(space, piece.value);
+  if (piece.value.size > kMostLimbs) {
     fate_of(space, piece) = Fate::kForHost;
-  } else if (value.is_one()) {
-    piece.phase = Piece::kFactored;
   } else {
-    enlist(space.fresh, space.counters->round.fresh, value, index);
+    enlist(space.fresh, space.counters->round.fresh, piece.value, index);
   }
 }
 
@@ -64,6 +69,10 @@ MOHS_HOST_DEVICE void examine(const Workspace& space, std::uint32_t index) {
   if (fate_of(space, piece) != Fate::kAlive) return;
   const int least_bits = trial_bits(space.phase);
   Wide value = piece.value;
+  if (space.tried == 0) {
+    divide_by_trial(space, value);
+    piece.value = value;
+  }
   while (value.bits() > 2 * least_bits && !is_probable_prime(Number::of(value))) {
     const std::uint64_t root = perfect_root(value, least_bits + 1);
     if (root == 0) {
@@ -79,7 +88,7 @@ MOHS_HOST_DEVICE void examine(const Workspace& space, std::uint32_t index) {
   piece.phase = Piece::kFactored;
   if (value.bits() > most_bits) {
     fate_of(space, piece) = Fate::kDropped;
-  } else {
+  } else if (!value.is_one()) {
     space.finds[claim(space.counters->finds)] = {value.low_word(), piece.owner};
   }
 }

@@ -1,5 +1,6 @@
 #include "src/cofactor/pipeline/tables.hpp"
 
+#include <algorithm>
 #include <primesieve.hpp>
 
 namespace mohs::cofactor {
@@ -28,10 +29,14 @@ Tables make_tables(const Plan& plan, const PolynomialPair* polynomials) {
   }
   for (int phase = 0; phase < kPhases; ++phase) tables.limits[phase] = plan.phases[phase].limits;
   primesieve::iterator primes;
-  primes.next_prime();
-  for (TrialPrime& trial : tables.trial_primes) {
-    trial.prime = primes.next_prime();
-    trial.inverse = inverse_of(trial.prime);
+  for (TrialPair& pair : tables.trial_pairs) {
+    pair.product = 1;
+    for (auto& member : pair.members) {
+      const std::uint32_t prime = std::max<std::uint64_t>(primes.next_prime(), 3);
+      member = {prime, inverse_of(prime), UINT32_MAX / prime};
+      pair.product *= prime;
+    }
+    pair.inverse = inverse_of(pair.product);
   }
   return tables;
 }

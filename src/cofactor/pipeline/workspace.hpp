@@ -38,13 +38,20 @@ struct Find {
   std::uint32_t owner;
 };
 
-struct TrialPrime {
-  std::uint32_t prime;
-  std::uint32_t inverse;  ///< Modulo 2^32.
+/// Two primes, which one pass over a number tests.
+struct TrialPair {
+  std::uint32_t product;
+  std::uint32_t inverse;  ///< Of the product, modulo 2^32.
+  /// A word is a multiple of a prime just if its product with the inverse is at most `most`.
+  struct {
+    std::uint32_t prime;
+    std::uint32_t inverse;
+    std::uint32_t most;
+  } members[2];
 };
 
-/// The odd primes below 2^kTrialBits.
-constexpr int kTrialPrimes = 563;
+/// For the odd primes below 2^kTrialBits, with 3 twice. No pair straddles 2^kCofactorTrialBits.
+constexpr int kTrialPairs = 282;
 
 /// What stays the same for a whole job.
 struct Tables {
@@ -61,7 +68,7 @@ struct Tables {
   bool has_polynomials;
   Side sides[kSides];
   Limits limits[kPhases];
-  TrialPrime trial_primes[kTrialPrimes];
+  TrialPair trial_pairs[kTrialPairs];
 };
 
 /// Indices of pieces, in one list for each size class, so that a warp works on one size.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstring>
 
@@ -47,31 +48,44 @@ bool is_integer(std::string_view field, Integer& value) {
   return read_integer(field, value) && field.empty();
 }
 
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+std::size_t first_field_length(std::string_view line) {
+  // Eight bytes at once up to the first that is ',' or below, as are all that can end a field.
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= line.size(); length += sizeof word) {
+    std::memcpy(&word, line.data() + length, sizeof word);
+    if (const std::uint64_t low = (word - (',' + 1) * kEachByte) & 0x80 * kEachByte) {
+      length += std::countr_zero(low) / 8;
+      break;
+    }
+  }
+  const auto ends_field = [](char c) { return is_blank(c) || c == ',' || c == '#'; };
+  while (length < line.size() && (line[length] > ',' || !ends_field(line[length]))) ++length;
+  return length;
+}
+
 struct Fields {
   std::array<std::string_view, kMostFields> text;  ///< One before or between commas is empty.
   int count = 0;                                   ///< Those past the array too.
 
   explicit Fields(std::string_view line) {
     for (skip_blanks(line); !line.empty() && line.front() != '#'; skip_blanks(line)) {
-      std::size_t length = 0;
-      // Digits are above all that can end a field.
-      while (length < line.size() && (line[length] > ',' || !ends_field(line[length]))) ++length;
+      const std::size_t length = first_field_length(line);
       if (count < kMostFields) text[count] = line.substr(0, length);
       ++count;
       line.remove_prefix(length);
       skip_symbol(line, ',');
     }
   }
-
-  static bool ends_field(char c) { return is_blank(c) || c == ',' || c == '#'; }
 };
 
 /// Eight digits at once, by adding neighbours within a word. False if a byte is no digit.
 bool read_eight_digits(const char* text, std::uint64_t& value) {
-  constexpr std::uint64_t kBytes = 0x0101010101010101;
   std::memcpy(&value, text, sizeof value);
-  const bool are_digits = (((value + 0x46 * kBytes) | (value - '0' * kBytes)) & 0x80 * kBytes) == 0;
-  value = (value & 0x0F * kBytes) * (10 << 8 | 1) >> 8;
+  const bool are_digits =
+      (((value + 0x46 * kEachByte) | (value - '0' * kEachByte)) & 0x80 * kEachByte) == 0;
+  value = (value & 0x0F * kEachByte) * (10 << 8 | 1) >> 8;
   value = (value & 0x00FF00FF00FF00FF) * (100 << 16 | 1) >> 16;
   value = (value & 0x0000FFFF0000FFFF) * (10000ULL << 32 | 1) >> 32;
   return are_digits;
