@@ -128,7 +128,8 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
       bulletin = std::move(latest);
       broadcast(Bulletin{bulletin});
     }
-    for (Lease& lease : scheduler.assign(clock.seconds())) {
+    std::vector<Lease> leases = scheduler.assign(clock.seconds());
+    for (Lease& lease : leases) {
       const Member& member = members_[lease.worker];
       lease.worker = member.worker;
       send(member.rank, std::move(lease));
@@ -137,7 +138,7 @@ void Farm::run(Job& job, const std::function<bool()>& keep_going) {
       send(members_[index].rank, Recall{members_[index].worker});
     }
     next_id_ = scheduler.next_id();
-    attend(job.finished() ? 0 : kSupervisionPoll, [&](int rank, Notice& notice) {
+    attend(job.finished() || !leases.empty() ? 0 : kSupervisionPoll, [&](int rank, Notice& notice) {
       if (auto* reply = std::get_if<Reply>(&notice)) {
         const int index = reply->worker += first_member_[rank];
         scheduler.receive(std::move(*reply));

@@ -11,6 +11,8 @@ constexpr std::size_t kLeasesPerWorker = 2;
 constexpr double kRateStep = 4;
 /// A task may take this many times its planned length, and a little more, before it is cut short.
 constexpr double kBudgetFactor = 4;
+/// Large tasks take long to draw, and the first should not wait for the last.
+constexpr std::size_t kMostBytesAtOnce = std::size_t{1} << 20;
 /// Handing back has a price, so only a worker this many times faster is worth it.
 constexpr double kRecallRatio = 8;
 
@@ -58,6 +60,7 @@ std::vector<Lease> Scheduler::assign(double now) {
   }
   std::vector<Lease> leases;
   if (hungry_.empty()) return leases;
+  std::size_t bytes = 0;
   double undrawn = source_.undrawn_weight();
 
   // Idle workers before busy ones, and the fastest first: they take the overdue tasks.
@@ -88,6 +91,7 @@ std::vector<Lease> Scheduler::assign(double now) {
           {index, id, kBudgetFactor * seconds + pacing_.longest_task / 2, task.payload});
       worker.holdings.push_back({id, task.weight, seconds, now});
       if (worker.holdings.size() == kLeasesPerWorker) hungry_.erase(index);
+      if ((bytes += task.payload.size()) > kMostBytesAtOnce) return leases;
     }
   }
   return leases;

@@ -40,7 +40,7 @@ class Scheduler {
   /// The worker is never asked for less than `weight`, however slow it seems or little is left.
   void set_least_task(int worker, double weight) { workers_.at(worker).least_task = weight; }
 
-  /// The leases to send at time `now`.
+  /// Leases to send at time `now`. If there are any, another call may have more.
   std::vector<Lease> assign(double now);
 
   /// After assign(): the slow workers that should hand back what they hold, because a far faster

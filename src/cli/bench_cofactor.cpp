@@ -81,12 +81,13 @@ void bench_files(farm::Farm& farm, const Setup& setup, const std::string& sample
       fmt::format("{} survivors, {} relations", counts.at("survivors"), counts.at("relations")));
 }
 
-void bench_curves(std::string_view engine, const ProcessorFactory& make_processor) {
+void bench_curves(std::string_view engine, std::size_t count,
+                  const ProcessorFactory& make_processor) {
   for (const Effort effort : {Effort{Method::kEcm, 256, 16384}, Effort{Method::kEcm, 960, 57000}}) {
     for (const int bits : {92, 96, 128, 192}) {
       write_output("", fmt::format("{:<28} {:>10.3e} curves/s     {} bits, B1 = {}, B2 = {}\n",
-                                   engine, measure_attempts(effort, bits, make_processor), bits,
-                                   effort.b1, effort.b2));
+                                   engine, measure_attempts(effort, bits, count, make_processor),
+                                   bits, effort.b1, effort.b2));
     }
   }
 }
@@ -134,7 +135,8 @@ int bench_cofactor(Session& session, const Arguments& arguments) {
   const ProcessorFactory on_cpu = [] { return make_cpu_processor(); };
   const std::string core = fmt::format("one core ({})", usable_kernels().front()->name);
   if (options.has("curves")) {
-    bench_curves(gpu.device ? "GPU" : core, gpu.device ? on_gpu : on_cpu);
+    bench_curves(gpu.device ? "GPU" : core, gpu.device ? 1 << 19 : 1 << 10,
+                 gpu.device ? on_gpu : on_cpu);
     return kSuccess;
   }
 

@@ -34,6 +34,7 @@ mohs_part(
     survivors/excerpt.cpp
     survivors/feed.cpp
     survivors/file_reader.cpp
+    survivors/plain_line.cpp
     survivors/source.cpp
     survivors/syntax.cpp
     word_primes.cpp

@@ -85,7 +85,8 @@ Measurement measure_pipelines(const Setup& setup, std::string_view text, int thr
   return measure(repeats);
 }
 
-double measure_attempts(const Effort& effort, int bits, const ProcessorFactory& make_processor) {
+double measure_attempts(const Effort& effort, int bits, std::size_t count,
+                        const ProcessorFactory& make_processor) {
   constexpr int kAttempts = 8;
   constexpr int kDifferentNumbers = 256;
   Plan plan(smoothness_goal(kMaxLpb, kDefaultYield, 0));
@@ -103,7 +104,7 @@ double measure_attempts(const Effort& effort, int bits, const ProcessorFactory& 
     number[0] = random_prime(random, bits / 2) * random_prime(random, bits - bits / 2);
   }
   Batch batch(bits);
-  while (batch.size() < pipeline.batch_size()) {
+  while (batch.size() < count) {
     batch.add(Pair{}, numbers[batch.size() % kDifferentNumbers]);
   }
   Tally warm_up;

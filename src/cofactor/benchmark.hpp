@@ -24,7 +24,8 @@ struct Measurement {
 Measurement measure_pipelines(const Setup& setup, std::string_view text, int threads, int repeats,
                               const ProcessorFactory& make_processor);
 
-/// Attempts a second on numbers of `bits` bits that they do not split, with the gcds.
-double measure_attempts(const Effort& effort, int bits, const ProcessorFactory& make_processor);
+/// Attempts a second on `count` numbers of `bits` bits that they do not split, with the gcds.
+double measure_attempts(const Effort& effort, int bits, std::size_t count,
+                        const ProcessorFactory& make_processor);
 
 }  // namespace mohs::cofactor

@@ -15,23 +15,14 @@
 namespace mohs::cofactor {
 namespace {
 
-/// About 2^18 lines with cofactors, which is a GPU's batch.
-constexpr double kLargestTask = 15 << 20;
 /// No task is drawn while the results that wait for an earlier one are this large.
 constexpr std::size_t kMostWaitingBytes = std::size_t{256} << 20;
 
-NominalRates rates_for(const Goal& goal) {
-  constexpr double kBytesOfLine = 60;
-  constexpr double kCpuWordProducts = 4e9;
-  constexpr double kGpuWordProducts = 1e13;
-  // With small bounds, other work than the attempts sets the rate.
-  constexpr double kLeastWordProducts = 2e5;
-  // A round takes a GPU about as long for a few numbers as for thousands.
-  constexpr double kLeastGpuTask = 3 << 20;
-  const double per_byte = std::max(Plan(goal).word_products, kLeastWordProducts) / kBytesOfLine;
-  const double gpu = kGpuWordProducts / per_byte;
-  return {kCpuWordProducts / per_byte, gpu / kGpuThreads, kGpuThreads,
-          std::min(kLeastGpuTask, gpu)};
+/// A round takes a GPU about as long for a few numbers as for thousands, and harder bounds have
+/// more rounds. Beyond this size, page faults and the idle ends of a job cost more than that gains.
+double largest_task(const Plan& plan) {
+  constexpr double kBytesForEachWordProduct = 6;
+  return std::clamp<double>(kBytesForEachWordProduct * plan.word_products, 4 << 20, 10 << 20);
 }
 
 const Goal& validated(const Goal& goal) {
@@ -46,7 +37,7 @@ CofactorJob::CofactorJob(Setup setup, Source source)
       source_(std::move(source)),
       signature_(source_.signature()),
       text_bytes_(source_.text_bytes()),
-      nominal_rates_(rates_for(validated(setup_.goal))) {}
+      plan_(validated(setup_.goal)) {}
 
 CofactorJob::CofactorJob(const Record& saved, bool skips_bad)
     : CofactorJob(setup_in(saved), source_in(saved)) {
@@ -55,6 +46,22 @@ CofactorJob::CofactorJob(const Record& saved, bool skips_bad)
   }
   setup_.skips_bad = setup_.skips_bad || skips_bad;
   restore(saved);
+}
+
+NominalRates CofactorJob::nominal_rates() const {
+  constexpr double kBytesOfLine = 60;
+  constexpr double kCpuWordProducts = 4e9;
+  constexpr double kGpuWordProducts = 1e13;
+  // With small bounds, other work than the attempts sets the rate.
+  constexpr double kLeastWordProducts = 2e5;
+  const double per_byte = std::max(plan_.word_products, kLeastWordProducts) / kBytesOfLine;
+  const double gpu = kGpuWordProducts / per_byte;
+  return {kCpuWordProducts / per_byte, gpu / kGpuThreads, kGpuThreads,
+          std::min(0.75 * largest_task(plan_), gpu)};
+}
+
+Bytes CofactorJob::engine_setup() const {
+  return encode(EngineSetup{setup_.polynomials, plan_, setup_.skips_bad});
 }
 
 std::string CofactorJob::fingerprint() const {
@@ -122,7 +129,7 @@ double CofactorJob::undrawn_weight() const {
 std::optional<Task> CofactorJob::draw(TaskId id, double weight) {
   if (waiting_bytes_ > kMostWaitingBytes || !error_.empty()) return std::nullopt;
   std::optional<Excerpt> excerpt =
-      feed().take(static_cast<std::size_t>(std::clamp(weight, 1.0, kLargestTask)));
+      feed().take(static_cast<std::size_t>(std::clamp(weight, 1.0, largest_task(plan_))));
   if (!excerpt) return std::nullopt;
   const std::size_t bytes = excerpt->text.size();
   drawn_[id] = {bytes, excerpt->ends_file, std::nullopt};

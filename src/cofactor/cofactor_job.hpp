@@ -24,11 +24,11 @@ class CofactorJob final : public Job {
   CofactorJob(const Record& saved, bool skips_bad);
 
   std::string workload() const override { return kWorkload; }
-  NominalRates nominal_rates() const override { return nominal_rates_; }
+  NominalRates nominal_rates() const override;
   std::string fingerprint() const override;
   bool prepared() const override { return true; }
   void prepare(const std::shared_future<double>& /*farm_rate*/) override {}
-  Bytes engine_setup() const override { return encode(setup_); }
+  Bytes engine_setup() const override;
   Record save() const override;
   void restore(const Record& saved) override;
   Progress progress() const override;
@@ -57,7 +57,7 @@ class CofactorJob final : public Job {
   Source source_;
   std::string signature_;
   double text_bytes_;
-  NominalRates nominal_rates_;
+  Plan plan_;
 
   // As far as the output has been written.
   std::uint64_t file_ = 0;

@@ -16,15 +16,11 @@
 namespace mohs::cofactor {
 namespace {
 
-/// What the engines of a rank have in common. Every rank derives the same plan from the goal.
-struct Shared {
+/// What the engines of a rank have in common.
+struct Shared : EngineSetup {
   explicit Shared(const Bytes& encoded)
-      : setup(decode<Setup>(encoded)),
-        plan(setup.goal),
-        tables(make_tables(plan, &setup.polynomials)) {}
+      : EngineSetup(decode<EngineSetup>(encoded)), tables(make_tables(plan, &polynomials)) {}
 
-  Setup setup;
-  Plan plan;
   Tables tables;
 };
 
@@ -35,7 +31,7 @@ class CofactorEngine final : public Engine {
         audit_(gpu ? std::make_unique<Audit>(shared_->plan, shared_->tables) : nullptr),
         pipeline_(shared_->plan, shared_->tables, gpu ? std::move(gpu) : make_cpu_processor()),
         batcher_(shared_->plan.bounds),
-        writer_(shared_->setup.polynomials, shared_->plan) {}
+        writer_(shared_->polynomials, shared_->plan) {}
 
   TaskResult run(const Bytes& task, TaskContext& context) override {
     const auto label = label_of<TaskLabel>(task);
@@ -51,7 +47,7 @@ class CofactorEngine final : public Engine {
   }
 
  private:
-  bool has_failed() const { return !result_.first_error.empty() && !shared_->setup.skips_bad; }
+  bool has_failed() const { return !result_.first_error.empty() && !shared_->skips_bad; }
 
   void reject(const BadLine& bad) {
     if (result_.tally.bad_lines++ > 0) return;

@@ -13,15 +13,32 @@
 
 namespace mohs::cofactor {
 
+/// A job, but for its input.
 struct Setup {
   PolynomialPair polynomials;
   Goal goal;
   bool skips_bad = false;
+};
+
+template <class Archive>
+void serialize(Archive& archive, Attempt& attempt) {
+  auto& [method, stage_one, length, half_stride, pairings, giant_steps] = attempt.recipe;
+  auto& [x_numerator, x_denominator, y_numerator, y_denominator] = attempt.curve;
+  archive(method, stage_one, length, half_stride, pairings, giant_steps);
+  archive(x_numerator, x_denominator, y_numerator, y_denominator);
+}
+
+/// What engines are made from.
+struct EngineSetup {
+  PolynomialPair polynomials;
+  Plan plan;
+  bool skips_bad = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(polynomials.n, polynomials.sides, goal.yield, goal.seed, skips_bad);
-    for (SideBounds& side : goal.bounds) archive(side.lim, side.lpb, side.mfb);
+    archive(polynomials.sides, plan.code, plan.first_side, skips_bad);
+    for (SideBounds& side : plan.bounds) archive(side.lim, side.lpb, side.mfb);
+    for (Plan::Phase& phase : plan.phases) archive(phase.attempts, phase.limits.by_bits);
   }
 };
 

@@ -33,8 +33,9 @@ class CofactorEngine : public test::OnEachBackend {
  protected:
   std::string run(const std::string& lines) {
     Unhurried context;
+    const EngineSetup plan{setup.polynomials, Plan(setup.goal), setup.skips_bad};
     const auto engine = cofactor_engines(
-        encode(setup), make_gpu_processor)(is_gpu() ? std::optional(0) : std::nullopt);
+        encode(plan), make_gpu_processor)(is_gpu() ? std::optional(0) : std::nullopt);
     const Bytes result = engine->run(with_label(lines, TaskLabel{"in", {}, ""}), context).payload;
     label = label_of<ResultLabel>(result);
     return std::string(text_of(result));

@@ -14,7 +14,7 @@ namespace mohs::cofactor {
 namespace {
 
 /// Each survivor as "a b q side cofactor0 cofactor1;", and then the first bad line's cause.
-std::string parsed(std::string_view text) {
+std::string parsed_once(std::string_view text) {
   Batcher batcher({{{0, 30, 60}, {0, 30, 90}}});
   Place place;
   batcher.read(text, place, SIZE_MAX);
@@ -26,6 +26,28 @@ std::string parsed(std::string_view text) {
                        cofactors[0].get_str(), cofactors[1].get_str());
   }
   return batcher.bad_lines().empty() ? all : all + batcher.bad_lines().front().cause;
+}
+
+/// Only lines that are far enough from the end can take the short cut.
+std::string parsed(const std::string& text) {
+  std::string all = parsed_once(text);
+  EXPECT_EQ(parsed_once(text + std::string(500, '\n')), all);
+  return all;
+}
+
+TEST(Syntax, TheShortCutAgreesOnDamagedLines) {
+  std::mt19937_64 random(1);
+  const std::string_view bytes("0123456789 ,\t-+#/:\n\xB0\xFF\0", 22);
+  int accepted = 0;
+  for (int i = 0; i < 50000; ++i) {
+    std::string line = "-922337203685477580 1844674407370955161 1 7922816251426433759354395033";
+    for (int edits = 1 + i % 3; edits > 0; --edits) {
+      line.replace(random() % line.size(), random() % 2, 1, bytes[random() % bytes.size()]);
+    }
+    accepted += parsed(line).ends_with(';') ? 1 : 0;
+    ASSERT_FALSE(HasFailure()) << line;
+  }
+  EXPECT_GT(accepted, 5000);
 }
 
 TEST(Syntax, TakesEveryUsualSpelling) {

@@ -9,7 +9,7 @@ namespace mohs::cofactor {
 
 void Audit::check(const Batch& batch, const Outcome& outcome, double seconds,
                   const Pipeline::IsWanted& is_wanted) {
-  constexpr double kShareOfTime = 0.05;
+  constexpr double kShareOfTime = 0.03;
   constexpr std::size_t kSample = 128;
   credit_ += kShareOfTime * seconds;
   if (credit_ < 0 || batch.size() == 0) return;

@@ -10,10 +10,11 @@
 
 namespace mohs::cofactor {
 
-constexpr std::size_t kGpuBatch = std::size_t{1} << 18;
+/// A pair takes some 1.5 KB of its memory.
+constexpr std::size_t kGpuBatch = std::size_t{1} << 17;
 /// So many threads drive one GPU, each with a processor of its own. While one parses or checks, or
 /// is in a batch's last rounds with few numbers left, the others keep the GPU full.
-constexpr int kGpuThreads = 8;
+constexpr int kGpuThreads = 15;
 
 /// Memory, and the steps of pipeline/steps.hpp over many pairs or pieces. Calls take effect in
 /// order, but only upload() and download() wait for them. One thread uses it.

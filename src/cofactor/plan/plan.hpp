@@ -21,18 +21,20 @@ struct Goal {
 /// Throws InputError, in the words of the command line, if the goal is past a limit.
 void validate(const Goal& goal);
 
+/// Making one takes some 50 ms, and up to a second for the largest lpb.
 struct Plan {
   struct Phase {
     std::vector<Attempt> attempts;
     Limits limits;
   };
 
+  Plan() = default;
   explicit Plan(const Goal& goal);
 
-  Bounds bounds;
+  Bounds bounds{};
   std::vector<std::uint32_t> code;
-  std::array<Phase, kPhases> phases;
-  int first_side;
+  std::array<Phase, kPhases> phases{};
+  int first_side = 0;
   /// A guess at the cost of a pair with cofactors: products, times the square of their limbs.
   double word_products = 0;
 };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cstring>
 
@@ -48,30 +47,13 @@ bool is_integer(std::string_view field, Integer& value) {
   return read_integer(field, value) && field.empty();
 }
 
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
-
-std::size_t first_field_length(std::string_view line) {
-  // Eight bytes at once up to the first that is ',' or below, as are all that can end a field.
-  std::size_t length = 0;
-  for (std::uint64_t word = 0; length + sizeof word <= line.size(); length += sizeof word) {
-    std::memcpy(&word, line.data() + length, sizeof word);
-    if (const std::uint64_t low = (word - (',' + 1) * kEachByte) & 0x80 * kEachByte) {
-      length += std::countr_zero(low) / 8;
-      break;
-    }
-  }
-  const auto ends_field = [](char c) { return is_blank(c) || c == ',' || c == '#'; };
-  while (length < line.size() && (line[length] > ',' || !ends_field(line[length]))) ++length;
-  return length;
-}
-
 struct Fields {
   std::array<std::string_view, kMostFields> text;  ///< One before or between commas is empty.
   int count = 0;                                   ///< Those past the array too.
 
   explicit Fields(std::string_view line) {
     for (skip_blanks(line); !line.empty() && line.front() != '#'; skip_blanks(line)) {
-      const std::size_t length = first_field_length(line);
+      const std::size_t length = std::min(line.find_first_of(" \t\f\v,#"), line.size());
       if (count < kMostFields) text[count] = line.substr(0, length);
       ++count;
       line.remove_prefix(length);
@@ -79,51 +61,6 @@ struct Fields {
     }
   }
 };
-
-/// Eight digits at once, by adding neighbours within a word. False if a byte is no digit.
-bool read_eight_digits(const char* text, std::uint64_t& value) {
-  std::memcpy(&value, text, sizeof value);
-  const bool are_digits =
-      (((value + 0x46 * kEachByte) | (value - '0' * kEachByte)) & 0x80 * kEachByte) == 0;
-  value = (value & 0x0F * kEachByte) * (10 << 8 | 1) >> 8;
-  value = (value & 0x00FF00FF00FF00FF) * (100 << 16 | 1) >> 16;
-  value = (value & 0x0000FFFF0000FFFF) * (10000ULL << 32 | 1) >> 32;
-  return are_digits;
-}
-
-/// False unless it is all digits, and fits. `limbs` must be zero.
-bool read_limbs(std::string_view digits, std::uint32_t* limbs, int count) {
-  if (digits.empty()) return false;
-  for (; digits.size() % 8 != 0; digits.remove_prefix(1)) {
-    if (!is_digit(digits.front())) return false;
-    limbs[0] = 10 * limbs[0] + (digits.front() - '0');
-  }
-  for (; !digits.empty(); digits.remove_prefix(8)) {
-    std::uint64_t carry = 0;
-    if (!read_eight_digits(digits.data(), carry)) return false;
-    for (int i = 0; i < count; ++i, carry >>= 32) {
-      carry += std::uint64_t{limbs[i]} * 100'000'000;
-      limbs[i] = static_cast<std::uint32_t>(carry);
-    }
-    if (carry != 0) return false;
-  }
-  return true;
-}
-
-std::string add_with_any_cofactors(const Pair& pair, const Fields& fields, Batch& batch) {
-  Cofactors cofactors;
-  for (int side = 0; side < kSides; ++side) {
-    const std::string_view field = fields.text[2 + side];
-    const std::string_view digits = field.substr(field.starts_with('+') ? 1 : 0);
-    if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
-      return fmt::format("the cofactor {} is not a decimal number without a sign",
-                         quote_excerpt(field));
-    }
-    cofactors[side].set_str(std::string(digits), 10);
-  }
-  batch.add(pair, cofactors);
-  return {};
-}
 
 }  // namespace
 
@@ -175,15 +112,17 @@ std::string parse_survivor(std::string_view line, const SpecialQ& header, Batch&
                        quote_excerpt(fields.text[1]));
   }
 
-  const int limbs = batch.cofactor_limbs();
-  std::uint32_t words[kSides * kWideLimbs];
-  std::fill_n(words, kSides * limbs, 0);
+  Cofactors cofactors;
   for (int side = 0; side < fields.count - 2; ++side) {
-    if (!read_limbs(fields.text[2 + side], words + side * limbs, limbs)) {
-      return add_with_any_cofactors(pair, fields, batch);
+    const std::string_view field = fields.text[2 + side];
+    const std::string_view digits = field.substr(field.starts_with('+') ? 1 : 0);
+    if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
+      return fmt::format("the cofactor {} is not a decimal number without a sign",
+                         quote_excerpt(field));
     }
+    cofactors[side].set_str(std::string(digits), 10);
   }
-  batch.add(pair, words);
+  batch.add(pair, cofactors);
   return {};
 }
 
