@@ -50,7 +50,8 @@ CofactorJob::CofactorJob(const Record& saved, bool skips_bad)
 
 NominalRates CofactorJob::nominal_rates() const {
   constexpr double kBytesOfLine = 60;
-  constexpr double kCpuWordProducts = 4e9;
+  // A tenth of the truth, as bare pairs may cost that much more, and a task is not cut short.
+  constexpr double kCpuWordProducts = 5e8;
   constexpr double kGpuWordProducts = 1e13;
   // With small bounds, other work than the attempts sets the rate.
   constexpr double kLeastWordProducts = 2e5;
