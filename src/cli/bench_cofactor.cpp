@@ -76,9 +76,9 @@ void bench_files(farm::Farm& farm, const Setup& setup, const std::string& sample
     return true;
   });
   const Counts counts = job.counts();
-  print_row(
-      "file to file", counts.at("survivors"), clock.seconds(),
-      fmt::format("{} survivors, {} relations", counts.at("survivors"), counts.at("relations")));
+  print_row("file to file", counts.at("survivors"), clock.seconds(),
+            fmt::format("{} survivors, {} relations, {} bad lines", counts.at("survivors"),
+                        counts.at("relations"), counts.at("bad_lines")));
 }
 
 void bench_curves(std::string_view engine, std::size_t count,
@@ -122,6 +122,7 @@ int bench_cofactor(Session& session, const Arguments& arguments) {
       arguments);
   Setup setup = read_sieve_options(options, options.operands().empty());
   setup.goal.yield = read_yield(options, 0.99);
+  setup.skips_bad = true;
   const std::optional<std::uint64_t> count = options.integer("count", 1, UINT64_MAX);
   const Resources resources = read_resources(options);
   farm::Farm& farm = session.farm;

@@ -85,6 +85,7 @@ Record CofactorJob::save() const {
   record.put_integer("lines", static_cast<std::int64_t>(lines_));
   record.put_real("bytes", written_bytes_);
   record.put("first_skipped", first_skipped_);
+  record.put("damage", damage_);
   return record;
 }
 
@@ -94,6 +95,7 @@ void CofactorJob::restore(const Record& saved) {
   lines_ = saved.integer("lines");
   drawn_bytes_ = written_bytes_ = saved.real("bytes");
   first_skipped_ = saved.text("first_skipped");
+  damage_ = saved.text("damage");
 }
 
 Progress CofactorJob::progress() const {
@@ -105,12 +107,16 @@ Progress CofactorJob::progress() const {
 
 Counts CofactorJob::counts() const { return counts_of(tally_); }
 
-Facts CofactorJob::facts() const { return {{"first_skipped", first_skipped_}}; }
+Facts CofactorJob::facts() const {
+  return {{"first_skipped", first_skipped_}, {"damage", damage_}};
+}
 
 Job::Answer CofactorJob::answer() const {
   if (tally_.bad_lines == 0) return {};
-  return {.warning = fmt::format("skipped {} bad line{}; the first was {}", tally_.bad_lines,
-                                 tally_.bad_lines == 1 ? "" : "s", first_skipped_)};
+  std::string warning = fmt::format("skipped {} bad line{}; the first was {}", tally_.bad_lines,
+                                    tally_.bad_lines == 1 ? "" : "s", first_skipped_);
+  if (!damage_.empty()) warning += "; nothing could be read after " + damage_;
+  return {.warning = warning};
 }
 
 Feed& CofactorJob::feed() {
@@ -136,7 +142,7 @@ std::optional<Task> CofactorJob::draw(TaskId id, double weight) {
   drawn_[id] = {bytes, excerpt->ends_file, std::nullopt};
   drawn_bytes_ += static_cast<double>(bytes);
   return Task{with_label(std::move(excerpt->text),
-                         TaskLabel{excerpt->name, excerpt->start, excerpt->defect}),
+                         TaskLabel{excerpt->name, excerpt->start, excerpt->ending}),
               static_cast<double>(bytes)};
 }
 
@@ -157,6 +163,7 @@ std::optional<Bytes> CofactorJob::take_output() {
   if (!setup_.skips_bad) {
     error_ = std::exchange(label.first_error, {});
     label.tally.bad_lines = 0;
+    label.damage.clear();
   }
   const bool ends_file = next.ends_file && error_.empty();
   file_ = label.end.file + (ends_file ? 1 : 0);
@@ -164,6 +171,7 @@ std::optional<Bytes> CofactorJob::take_output() {
   written_bytes_ += static_cast<double>(next.bytes);
   tally_ += label.tally;
   if (first_skipped_.empty()) first_skipped_ = label.first_error;
+  if (!label.damage.empty()) damage_ += (damage_.empty() ? "" : "; ") + label.damage;
   relations.resize(text_of(relations).size());
   return std::move(relations);
 }

@@ -65,7 +65,8 @@ class CofactorJob final : public Job {
   double written_bytes_ = 0;  ///< Of the input.
   Tally tally_;
   std::string first_skipped_;
-  std::string error_;  ///< The output has reached this bad line.
+  std::string damage_;  ///< Where each file that could not be read to its end broke off.
+  std::string error_;   ///< The output has reached this bad line.
 
   std::unique_ptr<Feed> feed_;
   std::map<TaskId, Drawn> drawn_;  ///< Task numbers rise, so this is the order of the input.

@@ -34,24 +34,33 @@ class CofactorEngine final : public Engine {
         writer_(shared_->polynomials, shared_->plan) {}
 
   TaskResult run(const Bytes& task, TaskContext& context) override {
-    const auto label = label_of<TaskLabel>(task);
-    name_ = label.name;
-    result_ = {{}, label.start, {}};
+    label_ = label_of<TaskLabel>(task);
+    result_ = {{}, label_.start, {}, {}};
     relations_.clear();
+    open_line_ = 0;
     is_wanted_ = [&] { return context.overrun() != HUGE_VAL; };
     for (std::string_view text = text_of(task); !text.empty() && !has_failed() && is_wanted_();) {
       do_batch(text);
     }
-    if (!label.defect.empty() && !has_failed()) reject({result_.end.lines + 1, label.defect});
+    if (const Ending& ending = label_.ending; !ending.defect.empty() && !has_failed()) {
+      const BadLine last{result_.end.lines + 1, ending.defect};
+      if (ending.is_unreadable) result_.damage = describe(last);
+      reject(last);
+    }
     return {with_label(std::move(relations_), result_)};
   }
 
  private:
   bool has_failed() const { return !result_.first_error.empty() && !shared_->skips_bad; }
 
+  std::string describe(const BadLine& bad) const {
+    return fmt::format("{}:{}: {}{}", label_.name, bad.line,
+                       bad.line == open_line_ ? "the last line may be cut short: " : "", bad.cause);
+  }
+
   void reject(const BadLine& bad) {
     if (result_.tally.bad_lines++ > 0) return;
-    result_.first_error = fmt::format("{}:{}: {}", name_, bad.line, bad.cause);
+    result_.first_error = describe(bad);
     if (has_failed()) result_.end.lines = bad.line - 1;
   }
 
@@ -60,6 +69,7 @@ class CofactorEngine final : public Engine {
     const Stopwatch clock;
     const std::uint64_t first_line = result_.end.lines;
     batcher_.read(text, result_.end, pipeline_.batch_size());
+    open_line_ = text.empty() && label_.ending.lacked_line_end ? result_.end.lines : 0;
     const double parsed_at = clock.seconds();
     tally.stages[kParsing].numbers += result_.end.lines - first_line;
     tally.stages[kParsing].seconds += parsed_at;
@@ -116,7 +126,8 @@ class CofactorEngine final : public Engine {
   RelationWriter writer_;
 
   // Of the task in hand.
-  std::string name_;
+  TaskLabel label_;
+  std::uint64_t open_line_ = 0;  ///< The line that had no end, if there is one.
   Pipeline::IsWanted is_wanted_;
   std::string relations_;
   ResultLabel result_;

@@ -46,11 +46,11 @@ struct EngineSetup {
 struct TaskLabel {
   std::string name;
   Place start;
-  std::string defect;
+  Ending ending;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, start, defect);
+    archive(name, start, ending);
   }
 };
 
@@ -60,10 +60,11 @@ struct ResultLabel {
   Tally tally;
   Place end;
   std::string first_error;  ///< With file and line; empty if there is none.
+  std::string damage;       ///< The same, if the rest of the file could not be read.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(tally, end, first_error);
+    archive(tally, end, first_error, damage);
   }
 };
 

@@ -122,8 +122,8 @@ void RelationWriter::finish(const Pair& pair, const Cofactors& cofactors, std::s
 }
 
 bool RelationWriter::meets_bounds(const Pair& pair, const Cofactors& cofactors) const {
-  // A siever has taken q out of the cofactor even where no header names it, and q may pass lpb.
-  int unnamed_qs = pair.q == 0 ? 1 : 0;
+  int too_large = 0;
+  int unsieved = 0;  // Primes above lim that a given cofactor lacks.
   for (int side = 0; side < kSides; ++side) {
     const SideBounds& bounds = plan_.bounds[side];
     const mpz_class& given = cofactors[side];
@@ -131,13 +131,18 @@ bool RelationWriter::meets_bounds(const Pair& pair, const Cofactors& cofactors) 
     mpz_class derived;
     if (derives_cofactor) derived = 1;
     for (const std::uint64_t prime : primes_[side]) {
-      if (derives_cofactor && prime > bounds.lim) derived *= prime;
+      if (prime <= bounds.lim && prime >> bounds.lpb == 0) continue;
+      const bool is_in_cofactor = mpz_divisible_ui_p(given.get_mpz_t(), prime) != 0;
+      if (derives_cofactor) derived *= prime;
+      if (!is_in_cofactor) ++unsieved;
       if (prime >> bounds.lpb == 0) continue;
-      if (mpz_divisible_ui_p(given.get_mpz_t(), prime) != 0 || unnamed_qs-- == 0) return false;
+      if (is_in_cofactor) return false;
+      ++too_large;
     }
     if (!is_within(derives_cofactor ? derived : given, bounds.mfb)) return false;
   }
-  return true;
+  // A siever has taken q out of the cofactor even where no header names it, and q may pass lpb.
+  return too_large == 0 || (pair.q == 0 && unsieved == 1);
 }
 
 const RelationWriter::Primes& RelationWriter::primes_of_q(std::uint64_t q) {

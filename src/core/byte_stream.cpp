@@ -27,6 +27,8 @@ namespace {
 constexpr std::size_t kPieceBytes = std::size_t{1} << 18;
 constexpr int kCancelPollMilliseconds = 50;
 constexpr std::string_view kGzipMagic = "\x1F\x8B";
+constexpr std::pair<std::string_view, std::string_view> kOtherFormats[] = {
+    {"\xFD\x37zXZ", "xz"}, {"BZh", "bzip2"}, {"\x28\xB5\x2F\xFD", "zstd"}};
 
 std::string display_name(const std::string& path) {
   if (path.empty()) throw InputError("the file name is empty");
@@ -122,6 +124,11 @@ bool ByteStream::append_to(std::string& bytes) {
 bool ByteStream::find_format() {
   while (!has_ended_ && unread_.size() < kGzipMagic.size() && kGzipMagic.starts_with(unread_)) {
     if (!append_from_file(unread_) && !has_ended_) return false;
+  }
+  for (const auto& [magic, format] : kOtherFormats) {
+    if (!unread_.starts_with(magic)) continue;
+    throw InputError(
+        fmt::format("{}: it is compressed with {}; unpack it, or use gzip", name_, format));
   }
   if (unread_.starts_with(kGzipMagic)) {
     inflater_ = std::make_unique<Inflater>();

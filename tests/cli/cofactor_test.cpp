@@ -120,6 +120,17 @@ TEST_F(Cofactor, KeepsAllBeforeABadLineAndGoesOnWhenToldToSkipIt) {
   EXPECT_EQ(report()["survivors"], 4000);
 }
 
+TEST_F(Cofactor, SaysWhereACutOrDamagedFileEnds) {
+  scratch.write("cut", survivors.substr(0, survivors.size() - 3));
+  EXPECT_TRUE(is_refusal(mohs(job({"cut", "-o", "out", "--quiet"})), "may be cut short"));
+
+  const std::string packed = Process({"gzip", "-c", "in"}, scratch.path("")).finish().out;
+  scratch.write("cut.gz", packed.substr(0, packed.size() / 2));
+  const Outcome outcome = mohs(job({"cut", "cut.gz", "in", "--skip-bad", "--quiet"}));
+  EXPECT_TRUE(contains(outcome.err, "nothing could be read after cut.gz:"));
+  EXPECT_TRUE(outcome.out.ends_with(relations));
+}
+
 TEST_F(Cofactor, FollowsASieverAcrossAStop) {
   const Words follow = job({"--follow", "s", "-o", "out", "--checkpoint", "c.h5"});
   const auto complete = [&](const std::string& name) {
@@ -208,6 +219,7 @@ TEST_F(Cofactor, NamesEachMistake) {
       {job({"in", "--checkpoint", "d.h5"}), "-o"},
       {job({"-", "-o", "out", "--checkpoint", "d.h5"}), "pipe"},
       {job({"in", "-o", "out", "--checkpoint", "c.h5"}), "another job"},
+      {job({"/dev/zero", "--quiet"}), "/dev/zero:1: the line is longer"},
       {job({"p", "--quiet"}), "p:1: "},
       {{"resume", "c.h5"}, "have changed"},
       {Words{"cofactor", "in"} + bounds, "--poly"},

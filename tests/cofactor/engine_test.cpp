@@ -36,7 +36,7 @@ class CofactorEngine : public test::OnEachBackend {
     const EngineSetup plan{setup.polynomials, Plan(setup.goal), setup.skips_bad};
     const auto engine = cofactor_engines(
         encode(plan), make_gpu_processor)(is_gpu() ? std::optional(0) : std::nullopt);
-    const Bytes result = engine->run(with_label(lines, TaskLabel{"in", {}, ""}), context).payload;
+    const Bytes result = engine->run(with_label(lines, TaskLabel{"in", {}, {}}), context).payload;
     label = label_of<ResultLabel>(result);
     return std::string(text_of(result));
   }
@@ -127,6 +127,7 @@ TEST_P(CofactorEngine, JudgesPairsWithoutAHeaderByLpb) {
   const Primes with_q{7, 1000003, numbers.prime(40)};
   setup.polynomials.sides[1] = {product_of(with_q) - 1, 1};
   EXPECT_EQ(run("1 1 1 1000003\n1 1\n"), test::relation_line(1, 1, {}, with_q));
+  EXPECT_EQ(run("1 1 1 1\n"), "") << "a cofactor that was cut down to 1";
 }
 
 TEST_P(CofactorEngine, FindsPrimesBelowLimInACofactorAtFullYield) {
@@ -135,6 +136,22 @@ TEST_P(CofactorEngine, FindsPrimesBelowLimInACofactorAtFullYield) {
   setup.polynomials.sides = {Polynomial{0, 1}, Polynomial{product_of(cofactor) - 1, 1}};
   EXPECT_EQ(run("1 1 1 " + product_of(cofactor).get_str() + '\n'),
             test::relation_line(1, 1, {}, cofactor));
+}
+
+TEST_P(CofactorEngine, KeepsMostOfTheHardestRelationsWhateverLimItIsTold) {
+  int found = 0;
+  for (const std::uint64_t lim : {0, 1 << 20, 1 << 28}) {
+    for (const int prime_bits : {25, 30}) {
+      Primes primes;
+      for (int i = 0; i < 3; ++i) primes.push_back(numbers.prime(prime_bits));
+      setup = {{1, {Polynomial{0, 1}, Polynomial{product_of(primes) - 1, 1}}},
+               {{{{0, 1, 0}, {lim, 30, 90}}}, 0.99, 0}};
+      for (; setup.goal.seed < 10; ++setup.goal.seed) {
+        found += run("1 1 1 " + product_of(primes).get_str() + '\n').empty() ? 0 : 1;
+      }
+    }
+  }
+  EXPECT_GE(found, 56);
 }
 
 TEST_P(CofactorEngine, PrintsNoPairWithACommonFactorOrAZeroNorm) {

@@ -51,8 +51,9 @@ TEST(Syntax, TheShortCutAgreesOnDamagedLines) {
 }
 
 TEST(Syntax, TakesEveryUsualSpelling) {
-  for (const char* line : {"-5 3 7 11", "  -5\t3   7 11  ", "-5,3,7,11", "-5, 3, 7, 11,",
-                           "-05 +3 007 +11 # q = (1, 2, 3)", "\n# note\n \n-5 3 7 11#x\n"}) {
+  for (const char* line :
+       {"-5 3 7 11", "  -5\t3   7 11  ", "-5,3,7,11", "\xEF\xBB\xBF-5 3 7 11", "-5, 3, 7, 11,",
+        "-05 +3 007 +11 # q = (1, 2, 3)", "\n# note\n \n-5 3 7 11#x\n"}) {
     EXPECT_EQ(parsed(line), "-5 3 0 0 7 11;") << line;
   }
   EXPECT_EQ(parsed("#q=(9,2,1)\n1,2\n  # q = ( 11 , 3 , 0 ) late\n3 4 0 0\n"),
@@ -155,7 +156,7 @@ TEST_F(FeedTest, GivesEachLineOnceWithItsPlaceFromAnyStart) {
 
 TEST_F(FeedTest, MarksTheEndThatAKilledSieverLeaves) {
   const auto defect = [&](const std::string& content) {
-    return drain({{scratch.write("in", content)}, ""}).back().defect;
+    return drain({{scratch.write("in", content)}, ""}).back().ending.defect;
   };
   EXPECT_EQ(defect("1 2 3 4\n5 6 7 8"), "");
   EXPECT_EQ(defect("1 2\n5 6"), "");
@@ -163,6 +164,16 @@ TEST_F(FeedTest, MarksTheEndThatAKilledSieverLeaves) {
   EXPECT_NE(defect("1 2 3 4\n5 6").find("cut short"), std::string::npos);
   const std::string gzip = test::read_file(write_gzip("whole", "1 2 3 4\n5 6 7 8\n"));
   EXPECT_EQ(defect(gzip.substr(0, gzip.size() - 10)), "the gzip data is truncated");
+}
+
+TEST_F(FeedTest, FollowsToTheEndOfAKilledSieverButNotPastAGap) {
+  for (const char* name : {"s.0", "s.1.part", "s.2", "s.done"}) scratch.write(name, name);
+  const Source source{{}, scratch.path("s")};
+  std::string text;
+  for (const Excerpt& excerpt : drain(source)) text += excerpt.text;
+  EXPECT_EQ(text, "s.0\ns.1.part\ns.2\n");
+  scratch.write("s.4", "");
+  EXPECT_TRUE(test::refuses([&] { drain(source); }, scratch.path("s.3"), "missing"));
 }
 
 TEST_F(FeedTest, HoldsLittleOfAnEndlessLine) {

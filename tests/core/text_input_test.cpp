@@ -84,6 +84,8 @@ TEST_F(TextInput, RefusesDamagedGzip) {
 }
 
 TEST_F(TextInput, RefusesBinaryData) {
+  EXPECT_TRUE(is_refused("BZh91AY&SY", "compressed with bzip2"));
+  EXPECT_TRUE(is_refused("\xFD\x37zXZ\x01", "compressed with xz"));
   EXPECT_TRUE(is_refused("1 2\n3\0"s, ":2: binary data (byte \\x00)"));
   EXPECT_TRUE(is_refused("\x93NUMPY\x01", ":1: binary data"));
 }

@@ -88,6 +88,17 @@ class Risks {
     return limits;
   }
 
+  /// The first count of attempts that misses at most `share` of the numbers of that size that have
+  /// the fewest primes, all equally large. Nothing here relies on a least prime.
+  int limit_for_hardest(int bits, double share) {
+    const int primes = (bits + candidates_.lpb - 1) / candidates_.lpb;
+    for (int tried = 0;; ++tried) {
+      double missed = 1;
+      for (int i = 0; i < primes; ++i) missed *= moment(tried).misses.at((bits + i) / primes);
+      if (missed <= share || tried == kMostAttempts) return tried;
+    }
+  }
+
   /// The most that is lost at any size of candidate.
   double loss(const std::vector<int>& limits) const {
     double worst = 0;
@@ -106,6 +117,7 @@ class Risks {
 
  private:
   struct Moment {
+    Misses misses;
     std::vector<double> found;   ///< The density of products of the primes found by now.
     std::vector<double> missed;  ///< That of composites of the others.
     std::vector<double> worst;   ///< For each part, its greatest risk for any whole.
@@ -139,8 +151,8 @@ class Risks {
       missed[bits] = shares_[bits] * climber_.misses().at(bits);
       found[bits] = shares_[bits] - missed[bits];
     }
-    Moment moment{density_of_products(found, most), density_of_composites(missed, most),
-                  std::vector<double>(most + 1)};
+    Moment moment{climber_.misses(), density_of_products(found, most),
+                  density_of_composites(missed, most), std::vector<double>(most + 1)};
     for (int part = first_at_risk(); part <= most; ++part) {
       for (int whole = part; whole <= most; ++whole) {
         moment.worst[part] = std::max(moment.worst[part], risk(moment, part, whole));
@@ -166,6 +178,14 @@ Ladder sifting_ladder(const Candidates& candidates, double loss) {
   while (risks.loss(limits) > loss && std::ranges::max(limits) < kMostAttempts) {
     tolerance *= 0.85;
     limits = risks.limits(tolerance);
+  }
+
+  // The loss is an average, and rests on lim. A rare kind of relation, or one that a wrong lim
+  // seems to rule out, should not be lost far more often.
+  constexpr double kLossOfHardest = 3;
+  for (int bits = risks.first_at_risk(); bits <= candidates.most_bits; ++bits) {
+    const double share = std::min(kLossOfHardest * loss, 0.5);
+    limits[bits] = std::max(limits[bits], risks.limit_for_hardest(bits, share));
   }
 
   Ladder ladder{risks.levels(), {}};

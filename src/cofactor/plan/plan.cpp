@@ -26,17 +26,10 @@ double cost_weight(const SideBounds& side) {
   return side.mfb <= 2 * side.lpb ? 1 : 4;
 }
 
-Ladder cofactor_ladder(const SideBounds& side, double loss, bool is_exhaustive) {
+Ladder cofactor_ladder(const SideBounds& side, double loss) {
   const int most_bits = std::min(side.mfb, kMostBits);
   const int least_bits = std::min(std::max(floor_bits(side.lim), kCofactorTrialBits), side.lpb);
-  Ladder ladder = sifting_ladder({least_bits, side.lpb, most_bits}, loss);
-  if (!is_exhaustive) return ladder;
-
-  // Sizes that no product of primes above lim has get no attempts. To find all relations even if
-  // the siever's lim was lower, they get as many as any other size.
-  if (ladder.levels.empty()) ladder = sifting_ladder({least_bits / 2, side.lpb, most_bits}, loss);
-  std::ranges::replace(ladder.limits.by_bits, 0, ladder.levels.size());
-  return ladder;
+  return sifting_ladder({least_bits, side.lpb, most_bits}, loss);
 }
 
 double cost_of_giving_up(const Ladder& ladder, int mfb) {
@@ -56,7 +49,7 @@ std::array<Ladder, kPhases> ladders_for(const Goal& goal) {
   for (int side = 0; side < kSides; ++side) {
     const SideBounds& bounds = goal.bounds[side];
     const double share = cost_weight(bounds) / (cost_weight(side0) + cost_weight(side1));
-    ladders[sifting_phase(side, false)] = cofactor_ladder(bounds, share * loss, goal.yield == 1);
+    ladders[sifting_phase(side, false)] = cofactor_ladder(bounds, share * loss);
     ladders[sifting_phase(side, true)] =
         sifting_ladder({std::min(kTrialBits, bounds.lpb), bounds.lpb, kMostBits}, share * loss);
   }

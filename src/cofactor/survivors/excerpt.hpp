@@ -23,13 +23,25 @@ struct Place {
   }
 };
 
+/// What is odd about the end of a file.
+struct Ending {
+  bool lacked_line_end = false;
+  /// What is wrong with a last line that is cut short or damaged, and is not handed on.
+  std::string defect;
+  bool is_unreadable = false;  ///< From the defect on: more than a line may be lost.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(lacked_line_end, defect, is_unreadable);
+  }
+};
+
 /// Consecutive lines of one file.
 struct Excerpt {
   std::string name;  ///< Of the file, for messages.
   Place start;
   std::string text;  ///< Every line ends in LF.
-  /// What is wrong with the line after these, the file's last, if that is cut short or damaged.
-  std::string defect;
+  Ending ending;
   bool ends_file = false;
 };
 

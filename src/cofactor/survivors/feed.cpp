@@ -97,7 +97,7 @@ std::optional<Excerpt> Feed::take(std::size_t bytes) {
 
   constexpr std::size_t kRoomForTrailer = 4096;  // A task is made of it without a copy.
   Excerpt whole{
-      parts.front().name, parts.front().start, {}, parts.back().defect, parts.back().ends_file};
+      parts.front().name, parts.front().start, {}, parts.back().ending, parts.back().ends_file};
   whole.text.reserve(taken + kRoomForTrailer);
   for (const Excerpt& part : parts) whole.text += part.text;
   return whole;

@@ -40,7 +40,7 @@ Excerpt FileReader::read() {
     excerpt.ends_file = !stream_.append_to(text);
   } catch (const DamagedStream& damage) {
     // Its message starts with the file's name. What there is of the line cannot be trusted.
-    excerpt.defect = std::string(damage.what()).substr(excerpt.name.size() + 2);
+    excerpt.ending = {false, std::string(damage.what()).substr(excerpt.name.size() + 2), true};
     excerpt.ends_file = true;
     text.clear();
   }
@@ -48,9 +48,18 @@ Excerpt FileReader::read() {
   if (excerpt.ends_file) {
     end(excerpt);
   } else {
-    const std::size_t whole = text.rfind('\n') + 1;
+    if (is_in_long_line_) {
+      const std::size_t end = text.find('\n');
+      is_in_long_line_ = end == std::string::npos;
+      text.erase(0, is_in_long_line_ ? end : end + 1);
+    }
     // A line past the limit is refused whatever the rest of it is, or else it is a comment.
-    open_line_ = text.substr(whole, kMaxLineBytes + 1);
+    if (text.size() - (text.rfind('\n') + 1) > kMaxLineBytes) {
+      text += '\n';
+      is_in_long_line_ = true;
+    }
+    const std::size_t whole = text.rfind('\n') + 1;
+    open_line_ = text.substr(whole);
     text.resize(whole);
     if (whole > 1) {
       const std::string_view lines(text.data(), whole - 1);
@@ -63,12 +72,13 @@ Excerpt FileReader::read() {
 
 void FileReader::end(Excerpt& last) const {
   if (last.text.empty()) return;
-  // Any other cut leaves a line that is malformed, or a cofactor that does not divide its norm.
+  // It would pass for a bare pair. Any other cut leaves a bad line, or a divisor of the norm.
   if (count_fields(last.text) == 2 && last_field_count_ > 2) {
-    last.defect = "the last line is cut short: it has no cofactors and no line end";
+    last.ending.defect = "the last line is cut short: it has no cofactors and no line end";
     last.text.clear();
   } else {
     last.text += '\n';
+    last.ending.lacked_line_end = true;
   }
 }
 

@@ -26,7 +26,8 @@ class FileReader {
   std::function<bool()> is_cancelled_;
   Place place_;
   std::uint64_t first_line_;
-  std::string open_line_;  ///< What was read after the last LF.
+  std::string open_line_;         ///< What was read after the last LF.
+  bool is_in_long_line_ = false;  ///< Its start has been handed on, and the rest is dropped.
   int last_field_count_ = 0;
 };
 

@@ -55,7 +55,12 @@ std::optional<std::string> Source::await_path(std::uint64_t index,
     // In this order, or a file completed between the two looks would be lost.
     const bool is_done = fs::exists(follow + ".done", failure);
     if (fs::exists(path, failure)) return path;
-    if (is_done) break;
+    if (is_done) {
+      if (fs::exists(path + ".part", failure)) return path + ".part";  // Its siever was killed.
+      const std::string next = fmt::format("{}.{}", follow, index + 1);
+      if (!fs::exists(next, failure)) break;
+      throw InputError(fmt::format("{} is missing, though there is {}", path, next));
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   return std::nullopt;

@@ -11,10 +11,12 @@ namespace mohs::cofactor {
 /// The files of a job: a list, or all that a running siever completes.
 struct Source {
   std::vector<std::string> paths;  ///< "-" is standard input.
-  /// If not empty, the files are BASE.0, BASE.1 and so on, until BASE.done exists.
+  /// If not empty, the files are BASE.0, BASE.1 and so on, until BASE.done exists. Only then
+  /// does a BASE.N.part count.
   std::string follow;
 
   /// Waits for a followed file. Empty if there are no more, or once `is_cancelled` says so.
+  /// Throws InputError at a gap in their numbers.
   std::optional<std::string> await_path(std::uint64_t index,
                                         const std::function<bool()>& is_cancelled) const;
 

@@ -18,6 +18,8 @@ bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 void skip_blanks(std::string_view& text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // Where files were joined.
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
 }
 
@@ -95,10 +97,10 @@ int count_fields(std::string_view line) { return Fields(line).count; }
 
 std::string parse_survivor(std::string_view line, const SpecialQ& header, Batch& batch) {
   const Fields fields(line);
-  if (fields.count == 0) return {};
-  if (line.size() > kMaxLineBytes) {
+  if (std::min(line.find('#'), line.size()) > kMaxLineBytes) {
     return fmt::format("the line is longer than the limit of {} bytes", kMaxLineBytes);
   }
+  if (fields.count == 0) return {};
   if (fields.count != 2 && fields.count != kMostFields) {
     return fmt::format("expected a and b, alone or with two cofactors, but {} has {} field{}",
                        quote_excerpt(line), fields.count, fields.count == 1 ? "" : "s");

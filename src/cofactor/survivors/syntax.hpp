@@ -12,7 +12,7 @@
 
 namespace mohs::cofactor {
 
-/// Longer lines are refused.
+/// Lines that are longer before any comment are refused.
 constexpr std::size_t kMaxLineBytes = 1 << 14;
 
 struct SpecialQ {
