@@ -55,6 +55,7 @@ mohs_tests(
   SOURCES arithmetic_test.cpp
           engine_test.cpp
           generate_test.cpp
+          job_test.cpp
           library_test.cpp
           methods_test.cpp
           polynomial_text_test.cpp

@@ -33,6 +33,8 @@ __device__ bool __all_sync(unsigned, bool);
 __device__ bool __any_sync(unsigned, bool);
 __device__ void __syncwarp();
 __device__ int __ffs(unsigned);
+__device__ int __ffsll(long long);
+__device__ int __clzll(long long);
 __device__ int __popc(unsigned);
 __device__ int min(int, int);
 __device__ unsigned __umulhi(unsigned, unsigned);

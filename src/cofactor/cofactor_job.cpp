@@ -133,33 +133,58 @@ double CofactorJob::undrawn_weight() const {
   return text_bytes_ > drawn_bytes_ ? text_bytes_ - drawn_bytes_ : HUGE_VAL;
 }
 
+std::optional<Excerpt> CofactorJob::take_input(std::size_t bytes) {
+  if (returned_.empty()) {
+    if (waiting_bytes_ > kMostWaitingBytes) return std::nullopt;
+    std::optional<Excerpt> excerpt = feed().take(bytes);
+    if (excerpt) drawn_bytes_ += static_cast<double>(excerpt->text.size());
+    return excerpt;
+  }
+  Excerpt rest = std::move(returned_.extract(returned_.begin()).mapped());
+  Excerpt head = rest.split_off(bytes);
+  if (!rest.text.empty()) give_back(std::move(rest));
+  return head;
+}
+
+void CofactorJob::give_back(Excerpt excerpt) {
+  drawn_[position_of(excerpt)] = {};
+  returned_[position_of(excerpt)] = std::move(excerpt);
+}
+
 std::optional<Task> CofactorJob::draw(TaskId id, double weight) {
-  if (waiting_bytes_ > kMostWaitingBytes || !error_.empty()) return std::nullopt;
+  if (!error_.empty()) return std::nullopt;
   std::optional<Excerpt> excerpt =
-      feed().take(static_cast<std::size_t>(std::clamp(weight, 1.0, largest_task(plan_))));
+      take_input(static_cast<std::size_t>(std::clamp(weight, 1.0, largest_task(plan_))));
   if (!excerpt) return std::nullopt;
   const std::size_t bytes = excerpt->text.size();
-  drawn_[id] = {bytes, excerpt->ends_file, std::nullopt};
-  drawn_bytes_ += static_cast<double>(bytes);
-  return Task{with_label(std::move(excerpt->text),
-                         TaskLabel{excerpt->name, excerpt->start, excerpt->ending}),
-              static_cast<double>(bytes)};
+  leased_[id] = position_of(*excerpt);
+  drawn_[position_of(*excerpt)] = {bytes, excerpt->ends_file, std::nullopt, {}};
+  return Task{task_of(std::move(*excerpt)), static_cast<double>(bytes)};
 }
 
 void CofactorJob::commit(TaskId id, Bytes&& result) {
+  Drawn& drawn = drawn_.at(leased_.extract(id).mapped());
+  drawn.label = label_of<ResultLabel>(result);
+  result.resize(text_of(result).size());
   waiting_bytes_ += result.size();
-  drawn_.at(id).result = std::move(result);
+  drawn.relations = std::move(result);
+  if (std::optional<Excerpt> rest = std::exchange(drawn.label.rest, std::nullopt)) {
+    drawn.bytes -= rest->text.size();
+    drawn.ends_file = false;
+    // In halves, so that a slow stretch spreads over the workers whatever they ask for.
+    give_back(rest->split_off(rest->text.size() / 2 + 1));
+    if (!rest->text.empty()) give_back(std::move(*rest));
+  }
 }
 
 std::optional<Bytes> CofactorJob::take_output() {
   if (!error_.empty()) throw InputError(error_ + " (--skip-bad goes past such lines)");
   if (drawn_.empty() && !finished()) feed().check();
-  if (drawn_.empty() || !drawn_.begin()->second.result) return std::nullopt;
+  if (drawn_.empty() || !drawn_.begin()->second.relations) return std::nullopt;
   Drawn next = std::move(drawn_.extract(drawn_.begin()).mapped());
-  Bytes& relations = *next.result;
-  waiting_bytes_ -= relations.size();
+  waiting_bytes_ -= next.relations->size();
 
-  auto label = label_of<ResultLabel>(relations);
+  ResultLabel& label = next.label;
   if (!setup_.skips_bad) {
     error_ = std::exchange(label.first_error, {});
     label.tally.bad_lines = 0;
@@ -172,8 +197,7 @@ std::optional<Bytes> CofactorJob::take_output() {
   tally_ += label.tally;
   if (first_skipped_.empty()) first_skipped_ = label.first_error;
   if (!label.damage.empty()) damage_ += (damage_.empty() ? "" : "; ") + label.damage;
-  relations.resize(text_of(relations).size());
-  return std::move(relations);
+  return std::move(next.relations);
 }
 
 }  // namespace mohs::cofactor

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "src/cofactor/messages.hpp"
 #include "src/cofactor/survivors/feed.hpp"
@@ -44,11 +45,21 @@ class CofactorJob final : public Job {
   bool finished() const override;
 
  private:
+  using Position = std::pair<std::uint64_t, std::uint64_t>;  ///< A file, and lines of it.
+
   struct Drawn {
-    std::size_t bytes;
-    bool ends_file;
-    std::optional<Bytes> result;
+    std::size_t bytes = 0;
+    bool ends_file = false;
+    std::optional<Bytes> relations;  ///< Once they have come.
+    ResultLabel label;
   };
+
+  static Position position_of(const Excerpt& excerpt) {
+    return {excerpt.start.file, excerpt.start.lines};
+  }
+
+  std::optional<Excerpt> take_input(std::size_t bytes);
+  void give_back(Excerpt excerpt);
 
   /// It starts on first use, which is after restore().
   Feed& feed();
@@ -69,7 +80,10 @@ class CofactorJob final : public Job {
   std::string error_;   ///< The output has reached this bad line.
 
   std::unique_ptr<Feed> feed_;
-  std::map<TaskId, Drawn> drawn_;  ///< Task numbers rise, so this is the order of the input.
+  /// All that is taken from the feed but not written. What is returned holds its place here too.
+  std::map<Position, Drawn> drawn_;
+  std::map<TaskId, Position> leased_;
+  std::map<Position, Excerpt> returned_;  ///< What tasks had no time for.
   double drawn_bytes_ = 0;
   std::size_t waiting_bytes_ = 0;  ///< Of the results in drawn_.
 };

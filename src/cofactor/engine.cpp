@@ -34,20 +34,30 @@ class CofactorEngine final : public Engine {
         writer_(shared_->polynomials, shared_->plan) {}
 
   TaskResult run(const Bytes& task, TaskContext& context) override {
-    label_ = label_of<TaskLabel>(task);
-    result_ = {{}, label_.start, {}, {}};
+    label_ = label_of<Excerpt>(task);
+    result_ = {{}, label_.start, {}, {}, {}};
     relations_.clear();
     open_line_ = 0;
-    is_wanted_ = [&] { return context.overrun() != HUGE_VAL; };
-    for (std::string_view text = text_of(task); !text.empty() && !has_failed() && is_wanted_();) {
+    context_ = &context;
+    is_out_of_time_ = false;
+    const std::string_view all = text_of(task);
+    for (std::string_view text = all; !text.empty() && !has_failed() && !is_out_of_time_;) {
       do_batch(text);
+      is_out_of_time_ = is_out_of_time_ || (!text.empty() && context.overrun() > 0);
     }
-    if (const Ending& ending = label_.ending; !ending.defect.empty() && !has_failed()) {
-      const BadLine last{result_.end.lines + 1, ending.defect};
-      if (ending.is_unreadable) result_.damage = describe(last);
+
+    double share = 1;
+    if (is_out_of_time_ && !has_failed()) {
+      Excerpt& rest = result_.rest.emplace(label_);
+      rest.text = all;
+      rest.skip_to(result_.end.lines);
+      share -= static_cast<double>(rest.text.size()) / static_cast<double>(all.size());
+    } else if (!label_.ending.defect.empty() && !has_failed()) {
+      const BadLine last{result_.end.lines + 1, label_.ending.defect};
+      if (label_.ending.is_unreadable) result_.damage = describe(last);
       reject(last);
     }
-    return {with_label(std::move(relations_), result_)};
+    return {with_label(std::move(relations_), result_), share};
   }
 
  private:
@@ -64,6 +74,11 @@ class CofactorEngine final : public Engine {
     if (has_failed()) result_.end.lines = bad.line - 1;
   }
 
+  void stop_before(std::uint64_t line) {
+    result_.end.lines = line - 1;
+    is_out_of_time_ = true;
+  }
+
   void do_batch(std::string_view& text) {
     Tally& tally = result_.tally;
     const Stopwatch clock;
@@ -74,11 +89,12 @@ class CofactorEngine final : public Engine {
     tally.stages[kParsing].numbers += result_.end.lines - first_line;
     tally.stages[kParsing].seconds += parsed_at;
 
-    const Outcome* outcome = pipeline_.run(batcher_.batch(), tally, is_wanted_);
-    if (outcome == nullptr) return;
+    const auto is_wanted = [this] { return context_->overrun() != HUGE_VAL; };
+    const Outcome* outcome = pipeline_.run(batcher_.batch(), tally, is_wanted);
+    if (outcome == nullptr) return stop_before(first_line + 1);
     const double factored_at = clock.seconds();
     const double earlier_host_seconds = tally.stages[kHost].seconds;
-    if (audit_) audit_->check(batcher_.batch(), *outcome, factored_at - parsed_at, is_wanted_);
+    if (audit_) audit_->check(batcher_.batch(), *outcome, factored_at - parsed_at, is_wanted);
     write_relations(*outcome);
     tally.stages[kChecking].seconds +=
         clock.seconds() - factored_at - (tally.stages[kHost].seconds - earlier_host_seconds);
@@ -95,6 +111,11 @@ class CofactorEngine final : public Engine {
     for (std::size_t index = 0; index < outcome.fates.size(); ++index) {
       reject_before(batcher_.line_of(index));
       if (has_failed()) return;
+      // The host may take a thousand times longer than the task was planned for.
+      if (outcome.fates[index] == Fate::kForHost && result_.tally.stages[kHost].numbers > 0 &&
+          context_->overrun() > 0) {
+        return stop_before(batcher_.line_of(index));
+      }
       if (outcome.fates[index] == Fate::kAlive) {
         writer_.write(batcher_.batch(), index, outcome.finds_of(index), relations_, result_.tally);
         ++result_.tally.stages[kChecking].numbers;
@@ -108,7 +129,6 @@ class CofactorEngine final : public Engine {
 
   /// False if the line is bad.
   bool take_over(std::size_t index) {
-    if (!is_wanted_()) return true;
     const Stopwatch clock;
     std::string cause =
         writer_.factor_and_write(batcher_.batch(), index, relations_, result_.tally);
@@ -126,9 +146,10 @@ class CofactorEngine final : public Engine {
   RelationWriter writer_;
 
   // Of the task in hand.
-  TaskLabel label_;
+  Excerpt label_;
   std::uint64_t open_line_ = 0;  ///< The line that had no end, if there is one.
-  Pipeline::IsWanted is_wanted_;
+  TaskContext* context_ = nullptr;
+  bool is_out_of_time_ = false;
   std::string relations_;
   ResultLabel result_;
 };

@@ -2,8 +2,10 @@
 
 #include <cereal/types/array.hpp>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "src/cofactor/plan/plan.hpp"
 #include "src/cofactor/polynomial.hpp"
@@ -42,29 +44,18 @@ struct EngineSetup {
   }
 };
 
-/// What a task says beside its lines.
-struct TaskLabel {
-  std::string name;
-  Place start;
-  Ending ending;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(name, start, ending);
-  }
-};
-
 /// What a result says beside its relations. Unless bad lines are skipped, both are of the lines
 /// before the first bad one.
 struct ResultLabel {
   Tally tally;
   Place end;
-  std::string first_error;  ///< With file and line; empty if there is none.
-  std::string damage;       ///< The same, if the rest of the file could not be read.
+  std::string first_error;      ///< With file and line; empty if there is none.
+  std::string damage;           ///< The same, if the rest of the file could not be read.
+  std::optional<Excerpt> rest;  ///< What the task had no time for.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(tally, end, first_error, damage);
+    archive(tally, end, first_error, damage, rest);
   }
 };
 
@@ -76,6 +67,12 @@ Bytes with_label(std::string text, const Label& label) {
   text += encode(label);
   text.append(reinterpret_cast<const char*>(&length), sizeof length);
   return text;
+}
+
+/// A task is an excerpt's text, with the rest of the excerpt as its label.
+inline Bytes task_of(Excerpt excerpt) {
+  std::string text = std::exchange(excerpt.text, {});
+  return with_label(std::move(text), excerpt);
 }
 
 inline std::string_view text_of(const Bytes& message) {

@@ -36,7 +36,7 @@ class CofactorEngine : public test::OnEachBackend {
     const EngineSetup plan{setup.polynomials, Plan(setup.goal), setup.skips_bad};
     const auto engine = cofactor_engines(
         encode(plan), make_gpu_processor)(is_gpu() ? std::optional(0) : std::nullopt);
-    const Bytes result = engine->run(with_label(lines, TaskLabel{"in", {}, {}}), context).payload;
+    const Bytes result = engine->run(task_of({"in", {}, lines, {}, true}), context).payload;
     label = label_of<ResultLabel>(result);
     return std::string(text_of(result));
   }

@@ -21,7 +21,7 @@ template <class Radix, int Limbs>
 class VectorRing {
  public:
   using Vector = typename Radix::Vector;
-  static constexpr int kLanes = sizeof(Vector) / sizeof(std::uint64_t);
+  static constexpr int kLanes = sizeof(Vector) / 8;
 
   /// Copied limb by limb: GCC copies a plain struct in narrower pieces, and the next load of a
   /// whole vector then stalls.
@@ -30,6 +30,7 @@ class VectorRing {
 
     Element() = default;
     [[gnu::always_inline]] Element(const Element& other) { *this = other; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a limb may be copied to itself.
     [[gnu::always_inline]] Element& operator=(const Element& other) {
       MOHS_UNROLL
       for (int i = 0; i < Limbs; ++i) limbs[i] = other.limbs[i];

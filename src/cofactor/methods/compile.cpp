@@ -139,8 +139,9 @@ Recipe compile(const Effort& effort, std::vector<std::uint32_t>& code) {
   recipe.stage_one = static_cast<int>(code.size());
   recipe.stage_one_length = effort.method == Method::kEcm ? append_chain(effort.b1, code)
                                                           : append_exponent(effort.b1, code);
+  constexpr int kHalfStrides[] = {12, 24, 36, 60, 120};
   recipe.half_stride =
-      std::ranges::min({12, 24, 36, 60, 120}, {}, [&](int h) { return stage_two_cost(effort, h); });
+      *std::ranges::min_element(kHalfStrides, {}, [&](int h) { return stage_two_cost(effort, h); });
   const std::vector<std::uint32_t> wanted = pairings(effort, recipe.half_stride);
   recipe.pairings = static_cast<int>(code.size());
   recipe.giant_steps = static_cast<int>(wanted.size());

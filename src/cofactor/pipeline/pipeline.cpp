@@ -21,8 +21,10 @@ SizeLists lists_in(Buffer<std::uint32_t>& buffer, std::uint32_t capacity) {
 }  // namespace
 
 std::span<const Find> Outcome::finds_of(std::size_t pair) const {
-  return std::ranges::equal_range(
-      finds, pair, {}, [](const Find& find) { return std::size_t{find.owner} / kSides; });
+  const auto first_of = [&](std::size_t index) {
+    return std::ranges::lower_bound(finds, kSides * index, {}, &Find::owner);
+  };
+  return {first_of(pair), first_of(pair + 1)};
 }
 
 Pipeline::Pipeline(const Plan& plan, const Tables& tables, std::unique_ptr<Processor> processor)

@@ -43,6 +43,17 @@ struct Excerpt {
   std::string text;  ///< Every line ends in LF.
   Ending ending;
   bool ends_file = false;
+
+  /// Takes off the whole lines that hold the first `bytes` bytes, at least 1. If that is all of it,
+  /// no text is left, and the ending goes along.
+  Excerpt split_off(std::size_t bytes);
+  /// Drops what it has of the file's first `lines` lines.
+  void skip_to(std::uint64_t lines);
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, start, text, ending, ends_file);
+  }
 };
 
 }  // namespace mohs::cofactor

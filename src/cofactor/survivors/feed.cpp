@@ -16,15 +16,6 @@ constexpr double kPatience = 0.05;
 /// What an excerpt counts beside its text, so that empty files cannot pile up.
 constexpr std::size_t kExcerptBytes = 256;
 
-/// Takes the whole lines that hold the first `bytes` bytes off `excerpt`.
-Excerpt split_off(Excerpt& excerpt, std::size_t bytes) {
-  const std::size_t length = excerpt.text.find('\n', bytes - 1) + 1;
-  Excerpt head{excerpt.name, excerpt.start, excerpt.text.substr(0, length), {}, false};
-  excerpt.start.pass(head.text);
-  excerpt.text.erase(0, length);
-  return head;
-}
-
 }  // namespace
 
 Feed::Feed(Source source, std::uint64_t file, std::uint64_t lines)
@@ -81,10 +72,8 @@ std::optional<Excerpt> Feed::take(std::size_t bytes) {
       return std::nullopt;
     since_ready_ = {};
     while (!ready_.empty() && taken < bytes && (parts.empty() || !parts.back().ends_file)) {
-      if (ready_.front().text.size() > bytes - taken) {
-        parts.push_back(split_off(ready_.front(), bytes - taken));
-      } else {
-        parts.push_back(std::move(ready_.front()));
+      parts.push_back(ready_.front().split_off(bytes - taken));
+      if (ready_.front().text.empty()) {
         ready_.pop_front();
         ready_bytes_ -= kExcerptBytes;
       }

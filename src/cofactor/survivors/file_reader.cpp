@@ -22,14 +22,7 @@ Excerpt FileReader::next() {
     }
     excerpt = read();
   }
-  if (place_.lines >= first_line_ && excerpt.start.lines < first_line_) {
-    std::size_t done = 0;
-    for (auto line = excerpt.start.lines; line < first_line_; ++line) {
-      done = excerpt.text.find('\n', done) + 1;
-    }
-    excerpt.start.pass(std::string_view(excerpt.text).substr(0, done));
-    excerpt.text.erase(0, done);
-  }
+  excerpt.skip_to(first_line_);
   return excerpt;
 }
 
