@@ -1,10 +1,12 @@
+#include "mohs/core/errors.hpp"
 #include "src/cli/commands.hpp"
 
 namespace mohs::cli {
 
 int generate_command(Session& session, const Arguments& arguments) {
-  const std::string kind = arguments.empty() ? "" : arguments.front();
-  const Arguments rest(arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end());
+  if (arguments.empty()) throw InputError("a kind is needed: lattice, polynomial or survivors");
+  const std::string& kind = arguments.front();
+  const Arguments rest(arguments.begin() + 1, arguments.end());
   if (kind == "polynomial") return generate_polynomial(session, rest);
   if (kind == "survivors") return generate_survivors(session, rest);
   if (arguments.size() == 1 && (kind == "--help" || kind == "-h")) {

@@ -50,7 +50,7 @@ CofactorJob::CofactorJob(const Record& saved, bool skips_bad)
 
 NominalRates CofactorJob::nominal_rates() const {
   constexpr double kBytesOfLine = 60;
-  // A tenth of the truth, as bare pairs may cost that much more, and a task is not cut short.
+  // A tenth of the truth, as bare pairs may cost that much more, and a batch is not cut short.
   constexpr double kCpuWordProducts = 5e8;
   constexpr double kGpuWordProducts = 1e13;
   // With small bounds, other work than the attempts sets the rate.

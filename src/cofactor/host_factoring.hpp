@@ -9,8 +9,8 @@
 
 namespace mohs::cofactor {
 
-/// A phase of the plan for one number of any size, in GMP's arithmetic. It is some hundred times
-/// slower than a processor, and is for what is too wide for one.
+/// A phase of the plan for one number of any size, in GMP's arithmetic. It is for what is too wide
+/// for a processor.
 ///
 /// Appends the primes of a positive n to `primes`; small ones may be left out and others repeated.
 /// False if n has a prime of more than `most_bits` bits, or if the phase gives up.

@@ -21,7 +21,7 @@ struct Goal {
 /// Throws InputError, in the words of the command line, if the goal is past a limit.
 void validate(const Goal& goal);
 
-/// Making one takes some 50 ms, and up to a second for the largest lpb.
+/// Making one takes under 0.1 s for usual bounds.
 struct Plan {
   struct Phase {
     std::vector<Attempt> attempts;

@@ -68,8 +68,9 @@ std::optional<Excerpt> Feed::take(std::size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
     most_ready_bytes_ = std::max(most_ready_bytes_, kRequestsAhead * bytes);
-    if (ready_bytes_ < bytes && !is_read_ && since_ready_.seconds() < kPatience)
+    if (ready_bytes_ < bytes && !is_read_ && since_ready_.seconds() < kPatience) {
       return std::nullopt;
+    }
     since_ready_ = {};
     while (!ready_.empty() && taken < bytes && (parts.empty() || !parts.back().ends_file)) {
       parts.push_back(ready_.front().split_off(bytes - taken));
