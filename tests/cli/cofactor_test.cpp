@@ -132,7 +132,8 @@ TEST_F(Cofactor, SaysWhereACutOrDamagedFileEnds) {
 }
 
 TEST_F(Cofactor, FollowsASieverAcrossAStop) {
-  const Words follow = job({"--follow", "s", "-o", "out", "--checkpoint", "c.h5"});
+  const Words follow = job({"--follow", "s", "-o", "out", "--checkpoint", "c.h5", "--config",
+                            source_path("configs/cofactor-follow.conf")});
   const auto complete = [&](const std::string& name) {
     std::filesystem::rename(scratch.write(name + ".part", survivors), scratch.path(name));
   };

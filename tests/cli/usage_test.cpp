@@ -100,9 +100,10 @@ TEST_F(Usage, NamesTheLineOfABadConfigFile) {
   }
 }
 
-TEST_F(Usage, RunsTheShippedConfigs) {
+TEST_F(Usage, RunsTheShippedSvpConfigs) {
   int count = 0;
   for (const auto& config : std::filesystem::directory_iterator(source_path("configs"))) {
+    if (!config.path().filename().string().starts_with("svp")) continue;
     const Outcome outcome = mohs({"svp", "b.txt", "--config", config.path(), "-o", "-"});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(outcome.out.starts_with("[2 1]\n")) << config.path();
