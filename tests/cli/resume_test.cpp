@@ -51,7 +51,8 @@ class Resume : public CliTest {
       std::this_thread::sleep_for(std::chrono::microseconds(random() % 10'000));
       process.kill_all();
       const Outcome outcome = process.finish();
-      if (!outcome.out.empty()) return outcome.out;
+      // A run that was killed while it printed has given only part of the answer.
+      if (outcome.status == 0) return outcome.out;
       EXPECT_GT(outcome.status, 128) << outcome.err;
       if (HasFailure()) return {};
       ++kills;
