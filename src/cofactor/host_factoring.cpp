@@ -4,6 +4,7 @@
 
 #include "src/cofactor/methods/attempt.hpp"
 #include "src/cofactor/word_primes.hpp"
+#include "src/core/bits_of.hpp"
 
 namespace mohs::cofactor {
 namespace {
@@ -26,8 +27,6 @@ class GmpRing {
  private:
   const mpz_class& modulus_;
 };
-
-int bits_of(const mpz_class& n) { return static_cast<int>(mpz_sizeinbase(n.get_mpz_t(), 2)); }
 
 mpz_class least_root(mpz_class n) {
   mpz_class root;

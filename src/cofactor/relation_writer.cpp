@@ -9,6 +9,7 @@
 #include "mohs/core/errors.hpp"
 #include "src/cofactor/host_factoring.hpp"
 #include "src/cofactor/word_primes.hpp"
+#include "src/core/bits_of.hpp"
 #include "src/core/text_input.hpp"
 
 namespace mohs::cofactor {
@@ -17,7 +18,7 @@ namespace {
 constexpr int kWordBits = 64;
 
 bool is_within(const mpz_class& cofactor, int mfb) {
-  return cofactor <= 1 || mpz_sizeinbase(cofactor.get_mpz_t(), 2) <= static_cast<std::size_t>(mfb);
+  return cofactor <= 1 || bits_of(cofactor) <= mfb;
 }
 
 template <class Integer>

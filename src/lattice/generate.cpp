@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "mohs/core/errors.hpp"
+#include "src/core/bits_of.hpp"
 
 namespace mohs::lattice {
 namespace {
-
-int bit_length(const mpz_class& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
 
 /// The C++ standard fixes the output of mt19937_64, but not that of its distributions, and GMP does
 /// not promise to keep its generators. So everything here is built from raw words.
@@ -33,7 +32,7 @@ class RandomIntegers {
   /// Uniform by rejection, in at most two draws on average.
   mpz_class below(const mpz_class& bound) {
     while (true) {
-      mpz_class value = of_bits(bit_length(bound));
+      mpz_class value = of_bits(bits_of(bound));
       if (value < bound) return value;
     }
   }
@@ -78,7 +77,7 @@ Basis challenge_basis(int dimension, int bits, std::uint64_t seed) {
 Basis qary_basis(int dimension, int equations, const mpz_class& modulus, std::uint64_t seed) {
   require_range("the dimension", dimension, 1, kMaxGeneratedDimension);
   require_range("the number of equations", equations, 1, dimension);
-  if (modulus < 2 || bit_length(modulus) > kMaxModulusBits) {
+  if (modulus < 2 || bits_of(modulus) > kMaxModulusBits) {
     throw InputError(fmt::format("the modulus must be at least 2 and below 2^{}", kMaxModulusBits));
   }
   RandomIntegers random(seed);

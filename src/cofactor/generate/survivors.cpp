@@ -14,6 +14,7 @@
 #include "src/cofactor/generate/lattice.hpp"
 #include "src/cofactor/generate/roots.hpp"
 #include "src/cofactor/generate/sieve.hpp"
+#include "src/core/bits_of.hpp"
 
 namespace mohs::cofactor {
 namespace {
@@ -25,8 +26,6 @@ constexpr int kStretch = 128;
 constexpr int kSlackBits = 4;
 
 constexpr int kMaxBarrenLattices = 64;
-
-int bit_length(const mpz_class& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
 
 void require_range(std::string_view what, std::int64_t value, int lowest, int highest) {
   if (value < lowest || value > highest) {
@@ -69,7 +68,7 @@ struct Side {
   /// A product of k primes in (lim, 2^lpb) is above lim^k and has at most k lpb bits.
   bool has_possible_size(mpz_class& scratch) const {
     if (cofactor == 1) return true;
-    const int bits = bit_length(cofactor);
+    const int bits = bits_of(cofactor);
     if (bits > bounds.mfb) return false;
     mpz_ui_pow_ui(scratch.get_mpz_t(), bounds.lim, (bits + bounds.lpb - 1) / bounds.lpb);
     return cofactor > scratch;
@@ -77,7 +76,7 @@ struct Side {
 
   /// By Fermat's test, which no prime fails.
   bool may_be_too_large_a_prime(mpz_class& scratch) const {
-    if (bit_length(cofactor) <= bounds.lpb) return false;
+    if (bits_of(cofactor) <= bounds.lpb) return false;
     scratch = 2;
     mpz_powm(scratch.get_mpz_t(), scratch.get_mpz_t(), cofactor.get_mpz_t(), cofactor.get_mpz_t());
     return scratch == 2;
@@ -130,7 +129,7 @@ class Siever {
 
   void search_stretch(int first, int j) {
     for (Side& side : sides_) {
-      const int bits = bit_length(norm_without_q(side, first + kStretch / 2, j));
+      const int bits = bits_of(norm_without_q(side, first + kStretch / 2, j));
       side.wanted_bits = bits - side.bounds.mfb - kSlackBits;
     }
     for (int i = first; i < first + kStretch && !is_done(); ++i) {

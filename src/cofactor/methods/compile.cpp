@@ -6,6 +6,8 @@
 #include <bit>
 #include <primesieve.hpp>
 
+#include "src/core/bits_of.hpp"
+
 namespace mohs::cofactor {
 namespace {
 
@@ -83,7 +85,7 @@ int append_chain(int b1, std::vector<std::uint32_t>& code) {
 int append_exponent(int b1, std::vector<std::uint32_t>& code) {
   mpz_class exponent = 1;
   for (const int prime : stage_one_primes(b1)) exponent *= prime;
-  const int length = static_cast<int>(mpz_sizeinbase(exponent.get_mpz_t(), 2)) - 1;
+  const int length = bits_of(exponent) - 1;
   for (int i = 0; i < length; ++i) {
     if (i % 32 == 0) code.push_back(0);
     code.back() |= static_cast<std::uint32_t>(mpz_tstbit(exponent.get_mpz_t(), length - 1 - i))

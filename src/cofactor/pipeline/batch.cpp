@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "src/core/bits_of.hpp"
+
 namespace mohs::cofactor {
 
 Batch::Batch(int bits) : limbs_(std::clamp((bits + 31) / 32, kLeastLimbs, kWideBits / 32)) {}
@@ -28,9 +30,8 @@ void Batch::add(const Pair& pair, const std::uint32_t* words) {
 }
 
 void Batch::add(const Pair& pair, const Cofactors& cofactors) {
-  const bool is_wide = std::ranges::any_of(cofactors, [&](const mpz_class& cofactor) {
-    return mpz_sizeinbase(cofactor.get_mpz_t(), 2) > 32U * limbs_;
-  });
+  const bool is_wide = std::ranges::any_of(
+      cofactors, [&](const mpz_class& cofactor) { return bits_of(cofactor) > 32 * limbs_; });
   std::uint32_t words[kSides * kWideLimbs] = {};
   if (is_wide) wide_[size()] = cofactors;
   for (int side = 0; side < kSides && !is_wide; ++side) {

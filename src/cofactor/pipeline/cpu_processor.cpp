@@ -20,8 +20,6 @@ void with_number_of(int size_class, Action action) {
 
 class CpuProcessor final : public Processor {
  public:
-  explicit CpuProcessor(std::vector<const LaneKernel*> kernels) : kernels_(std::move(kernels)) {}
-
   std::size_t batch_size() const override { return 1 << 13; }
 
   void* allocate(std::size_t bytes) override { return ::operator new(bytes); }
@@ -90,15 +88,12 @@ class CpuProcessor final : public Processor {
     return count;
   }
 
-  std::vector<const LaneKernel*> kernels_;
+  std::vector<const LaneKernel*> kernels_ = usable_kernels();
   std::vector<Sized> by_size_;
 };
 
 }  // namespace
 
-std::unique_ptr<Processor> make_cpu_processor(const LaneKernel* only) {
-  return std::make_unique<CpuProcessor>(only != nullptr ? std::vector{only, &kScalarKernel}
-                                                        : usable_kernels());
-}
+std::unique_ptr<Processor> make_cpu_processor() { return std::make_unique<CpuProcessor>(); }
 
 }  // namespace mohs::cofactor

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "src/cofactor/lanes/lanes.hpp"
+#include "src/cofactor/methods/recipe.hpp"
 #include "src/cofactor/pipeline/workspace.hpp"
 
 namespace mohs::cofactor {
@@ -46,7 +46,6 @@ class Processor {
 
 using ProcessorFactory = std::function<std::unique_ptr<Processor>()>;
 
-/// With `only`, that kernel is used wherever it can be, instead of the fastest.
-std::unique_ptr<Processor> make_cpu_processor(const LaneKernel* only = nullptr);
+std::unique_ptr<Processor> make_cpu_processor();
 
 }  // namespace mohs::cofactor

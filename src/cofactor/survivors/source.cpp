@@ -27,13 +27,11 @@ std::string file_signature(const std::string& path) {
   constexpr std::uint64_t kSampleBytes = 1 << 16;
   std::error_code failure;
   if (path == "-" || fs::is_other(path, failure)) return "pipe";
-  TextStream readable(path);
-  std::string sample;
-  if (!is_regular(path)) readable.append_to(sample);  // It says what is wrong.
+  const TextStream readable(path);  // It refuses a missing file or a directory.
 
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const std::uint64_t size = fs::file_size(path);
-  sample.resize(std::min(size, kSampleBytes));
+  std::string sample(std::min(size, kSampleBytes), '\0');
   std::string hashes = std::to_string(size);
   for (std::uint64_t i = 0; i < kSamples; ++i) {
     if (!read_all(file.get(), (size - sample.size()) * i / (kSamples - 1), sample)) {
